@@ -1,0 +1,23 @@
+package io.github.agentresilience.breaker;
+
+import java.time.Duration;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Leave for a call to go through, which reports to the phase that gave it. Exactly one of
+ * the three endings must follow.
+ */
+interface Admission {
+
+	void succeeded();
+
+	/**
+	 * Ends with a counted failure, and the wait that the dependency asked for, if any.
+	 */
+	void failed(@Nullable Duration retryAfter);
+
+	/** Ends without saying anything about the dependency. */
+	void released();
+
+}

@@ -1,0 +1,260 @@
+package io.github.agentresilience.breaker;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+
+import io.github.agentresilience.breaker.CircuitTransition.Cause;
+import io.github.agentresilience.failure.FailureClassification;
+import io.github.agentresilience.failure.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stops calls to a dependency that keeps failing, and lets them through again when a
+ * probe succeeds. Get one from the {@link CircuitBreakerRegistry}. It is safe to share
+ * between threads.
+ */
+public final class CircuitBreaker {
+
+	private static final int MAX_REASON_LENGTH = 1000;
+
+	/**
+	 * A probe may close the breaker at any moment, so a caller should look again soon.
+	 */
+	private static final long HALF_OPEN_RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+	private final LongAdder successes = new LongAdder();
+
+	private final LongAdder failures = new LongAdder();
+
+	private final LongAdder ignored = new LongAdder();
+
+	private final LongAdder rejections = new LongAdder();
+
+	private final String name;
+
+	private final TimeSource time;
+
+	private final Circuit circuit;
+
+	/** Zero if there is no threshold, and then a closed breaker never reads the clock. */
+	private final long slowCallNanos;
+
+	private volatile FailureClassification classification;
+
+	private volatile @Nullable LastFailure lastFailure;
+
+	CircuitBreaker(String name, CircuitBreakerConfig config, FailureClassification classification, TimeSource time,
+			Consumer<CircuitTransition> listener) {
+		this.name = name;
+		this.time = time;
+		this.circuit = new Circuit(name, config, time, listener);
+		this.slowCallNanos = Objects.requireNonNullElse(config.slowCallThreshold(), Duration.ZERO).toNanos();
+		this.classification = classification.overruledBy(config.recordOn(), config.ignore());
+	}
+
+	public String name() {
+		return this.name;
+	}
+
+	public CircuitBreakerConfig config() {
+		return this.circuit.config();
+	}
+
+	void reconfigure(CircuitBreakerConfig config) {
+		Ranges.require(Objects.equals(config.slowCallThreshold(), config().slowCallThreshold())
+				&& config.sync() == config().sync(), "slow-call-threshold and sync cannot be tuned in code");
+		this.classification = this.classification.overruledBy(config.recordOn(), config.ignore());
+		this.circuit.reconfigure(config);
+	}
+
+	/**
+	 * Makes the call, unless the breaker rejects it. Its exception passes through as it
+	 * is.
+	 * @throws CircuitBreakerOpenException if the breaker rejects the call
+	 */
+	public <T extends @Nullable Object, E extends Throwable> T call(CheckedCall<T, E> call) throws E {
+		Admission admission = admit();
+		long start = startTime();
+		T result;
+		try {
+			result = call.call();
+		}
+		catch (Throwable failure) {
+			onException(admission, failure);
+			throw failure;
+		}
+		onResult(admission, start);
+		return result;
+	}
+
+	/**
+	 * Starts the call, unless the breaker rejects it, which fails the returned future.
+	 * Cancelling that future cancels the call.
+	 */
+	public <T extends @Nullable Object> CompletableFuture<T> callAsync(AsyncCall<T> call) {
+		Permit permit;
+		try {
+			permit = acquire();
+		}
+		catch (CircuitBreakerOpenException rejection) {
+			return CompletableFuture.failedFuture(rejection);
+		}
+		CompletableFuture<T> result = new CompletableFuture<>();
+		call.startFor(result, (value) -> {
+			permit.success();
+			result.complete(value);
+		}, (failure) -> {
+			permit.failure(failure);
+			result.completeExceptionally(failure);
+		});
+		return result;
+	}
+
+	/**
+	 * Returns leave to make one call, which the caller must end.
+	 * @throws CircuitBreakerOpenException if the breaker rejects the call
+	 */
+	public Permit acquire() {
+		return new Permit(this, admit(), startTime());
+	}
+
+	/**
+	 * Rejects a call without the cost of a throw. If this returns {@code null}, the call
+	 * may be tried, and a half-open breaker may still reject it then.
+	 */
+	public @Nullable CircuitBreakerOpenException rejectIfOpen() {
+		if (this.circuit.lastPhase() instanceof OpenPhase open) {
+			long nanosLeft = this.circuit.nanosLeft(open, this.time.nanoTime());
+			return (nanosLeft > 0) ? reject(nanosLeft) : null;
+		}
+		return null;
+	}
+
+	/**
+	 * Returns how many calls would go through at this moment, and takes no permit:
+	 * {@link Integer#MAX_VALUE} while closed, none while open, and the free places for
+	 * probes while half-open. Ask only when work is waiting, since in a fleet asking
+	 * applies for the role of prober.
+	 */
+	public int admits() {
+		long now = this.time.nanoTime();
+		Phase phase = this.circuit.phaseAt(now);
+		if (phase instanceof HalfOpenPhase halfOpen) {
+			return halfOpen.freePlaces(now);
+		}
+		return (phase instanceof ClosedPhase) ? Integer.MAX_VALUE : 0;
+	}
+
+	/** Returns what a failure means under this breaker's settings. */
+	public Verdict verdictOn(Throwable failure) {
+		return this.classification.of(failure);
+	}
+
+	public CircuitState state() {
+		return (this.circuit.lastPhase() instanceof ClosedPhase) ? CircuitState.CLOSED
+				: this.circuit.phaseAt(this.time.nanoTime()).state();
+	}
+
+	public CircuitStatus status() {
+		long now = this.time.nanoTime();
+		Phase phase = this.circuit.phaseAt(now);
+		OpenPhase open = (phase instanceof OpenPhase current) ? current : null;
+		LastFailure last = this.lastFailure;
+		return new CircuitStatus(this.name, phase.state(), config().critical(), this.successes.sum(),
+				this.failures.sum(), this.ignored.sum(), this.rejections.sum(), this.circuit.trips(),
+				(last != null) ? last.at() : null, (last != null) ? last.exception().getClass().getName() : null,
+				(open != null && open.length() != null) ? Duration.ofNanos(this.circuit.nanosLeft(open, now)) : null,
+				(open != null) ? open.forcedReason() : null);
+	}
+
+	/** Closes the breaker and forgets its recent failures. */
+	public void reset() {
+		this.circuit.close(null, Cause.RESET);
+	}
+
+	/** Opens the breaker until it is reset. */
+	public void forceOpen(String reason) {
+		force(reason, null);
+	}
+
+	/** Opens the breaker for that long, after which it probes as usual. */
+	public void forceOpen(String reason, Duration duration) {
+		force(reason, Ranges.positive("The time to stay open", duration));
+	}
+
+	private void force(String reason, @Nullable Duration duration) {
+		Ranges.between("The length of the reason", reason.length(), 0, MAX_REASON_LENGTH);
+		this.circuit.move(null, new OpenPhase(this.time.nanoTime(), duration, 0, reason), Cause.FORCED);
+	}
+
+	private Admission admit() {
+		if (this.circuit.lastPhase() instanceof ClosedPhase closed) {
+			return closed;
+		}
+		long now = this.time.nanoTime();
+		Phase phase = this.circuit.phaseAt(now);
+		Admission admission = (phase instanceof HalfOpenPhase halfOpen) ? halfOpen.admit(now)
+				: (phase instanceof ClosedPhase closed) ? closed : null;
+		if (admission == null) {
+			throw reject((phase instanceof OpenPhase open) ? this.circuit.nanosLeft(open, now)
+					: Math.min(HALF_OPEN_RETRY_NANOS, config().recoveryTimeout().toNanos()));
+		}
+		return admission;
+	}
+
+	private CircuitBreakerOpenException reject(long retryAfterNanos) {
+		this.rejections.increment();
+		LastFailure last = this.lastFailure;
+		return new CircuitBreakerOpenException(this.name, retryAfterNanos, (last != null) ? last.exception() : null);
+	}
+
+	private long startTime() {
+		return (this.slowCallNanos != 0) ? this.time.nanoTime() : 0;
+	}
+
+	void onResult(Admission admission, long start) {
+		long took = startTime() - start;
+		if (took > this.slowCallNanos) {
+			countFailure(admission, new SlowCallException(took), null);
+		}
+		else {
+			this.successes.increment();
+			admission.succeeded();
+		}
+	}
+
+	void onException(Admission admission, Throwable failure) {
+		Verdict verdict = verdictOn(failure);
+		if (verdict.counts()) {
+			countFailure(admission, failure, verdict.retryAfter());
+		}
+		else {
+			onIgnored(admission);
+		}
+	}
+
+	void onIgnored(Admission admission) {
+		this.ignored.increment();
+		admission.released();
+	}
+
+	private void countFailure(Admission admission, Throwable failure, @Nullable Duration retryAfter) {
+		this.failures.increment();
+		this.lastFailure = new LastFailure(failure, this.time.instant());
+		admission.failed(retryAfter);
+	}
+
+	@Override
+	public String toString() {
+		return "CircuitBreaker '" + this.name + "'";
+	}
+
+	private record LastFailure(Throwable exception, Instant at) {
+	}
+
+}

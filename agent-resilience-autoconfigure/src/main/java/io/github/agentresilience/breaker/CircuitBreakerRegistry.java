@@ -1,0 +1,85 @@
+package io.github.agentresilience.breaker;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+import io.github.agentresilience.failure.FailureClassification;
+import io.github.agentresilience.naming.NameTable;
+import io.github.agentresilience.naming.NamedSettings;
+
+/**
+ * The application's breakers, by name.
+ */
+public final class CircuitBreakerRegistry {
+
+	private final TransitionListeners listeners = new TransitionListeners();
+
+	private final NamedSettings<CircuitBreakerConfig.Builder, CircuitBreakerConfig> settings;
+
+	private final NameTable<CircuitBreaker> breakers;
+
+	/** Creates a registry outside Spring, whose breakers all have these settings. */
+	public CircuitBreakerRegistry(CircuitBreakerConfig config, TimeSource time) {
+		this((name, tuning) -> config, FailureClassification.standard(), time);
+	}
+
+	public CircuitBreakerRegistry(NamedSettings<CircuitBreakerConfig.Builder, CircuitBreakerConfig> settings,
+			FailureClassification classification, TimeSource time) {
+		this.settings = settings;
+		this.breakers = new NameTable<>("circuit breaker", settings::canonicalName,
+				(name) -> new CircuitBreaker(name, settings.resolve(name), classification, time, this.listeners));
+	}
+
+	/** Returns the breaker of that name. An unknown name gets the default settings. */
+	public CircuitBreaker get(String name) {
+		return this.breakers.get(name);
+	}
+
+	/**
+	 * Returns the breaker of that name, tuned as an annotation's attributes tune it: over
+	 * the defaults, and under what is configured for the name.
+	 */
+	public CircuitBreaker tune(String name, Consumer<CircuitBreakerConfig.Builder> tuning) {
+		CircuitBreaker breaker = get(name);
+		breaker.reconfigure(this.settings.resolve(name, tuning));
+		return breaker;
+	}
+
+	/** Returns the breaker of that name if it exists, and creates none. */
+	public Optional<CircuitBreaker> find(String name) {
+		return this.breakers.find(name);
+	}
+
+	/** Returns all breakers, sorted by name. */
+	public List<CircuitBreaker> all() {
+		return this.breakers.all();
+	}
+
+	/** Returns the status of each breaker, sorted by name. */
+	public Map<String, CircuitStatus> summary() {
+		Map<String, CircuitStatus> summary = new LinkedHashMap<>();
+		all().forEach((breaker) -> summary.put(breaker.name(), breaker.status()));
+		return Collections.unmodifiableMap(summary);
+	}
+
+	public boolean anyOpen() {
+		return all().stream().anyMatch((breaker) -> breaker.state() == CircuitState.OPEN);
+	}
+
+	public void resetAll() {
+		all().forEach(CircuitBreaker::reset);
+	}
+
+	/**
+	 * Adds a listener to the transitions of all breakers. It is called in their order, on
+	 * a caller's thread and outside any lock.
+	 */
+	public void addListener(Consumer<CircuitTransition> listener) {
+		this.listeners.add(listener);
+	}
+
+}

@@ -1,0 +1,32 @@
+package io.github.agentresilience.breaker;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Counts failures in a row.
+ */
+final class FailureStreak implements FailureWindow {
+
+	private final AtomicInteger failures = new AtomicInteger();
+
+	private final int threshold;
+
+	FailureStreak(int threshold) {
+		this.threshold = threshold;
+	}
+
+	@Override
+	public boolean recordSuccess() {
+		// Reading first keeps healthy callers from writing to a shared cache line.
+		if (this.failures.get() != 0) {
+			this.failures.set(0);
+		}
+		return false;
+	}
+
+	@Override
+	public boolean recordFailure() {
+		return this.failures.incrementAndGet() >= this.threshold;
+	}
+
+}

@@ -1,0 +1,92 @@
+package io.github.agentresilience.breaker;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.atomic.LongAdder;
+
+/**
+ * Remembers the outcomes of the last period in a ring of slices, so an outcome is
+ * forgotten at most one slice early.
+ */
+final class TimeWindow implements FailureWindow {
+
+	static final int SLICES = 20;
+
+	private final AtomicReferenceArray<Slice> ring = new AtomicReferenceArray<>(SLICES);
+
+	private final Threshold threshold;
+
+	private final TimeSource time;
+
+	private final long origin;
+
+	private final long sliceNanos;
+
+	TimeWindow(Duration period, Threshold threshold, TimeSource time) {
+		this.threshold = threshold;
+		this.time = time;
+		this.origin = time.nanoTime();
+		this.sliceNanos = Math.max(1, period.toNanos() / SLICES);
+		for (int i = 0; i < SLICES; i++) {
+			this.ring.set(i, new Slice(-SLICES));
+		}
+	}
+
+	@Override
+	public boolean recordSuccess() {
+		if (this.threshold.percent() == null) {
+			return false;
+		}
+		Slice slice = currentSlice();
+		slice.successes.increment();
+		// Within a slice a success only lowers the rate, so once it has been judged on
+		// enough calls, only a failure can open the breaker.
+		return !slice.judged && judge(slice);
+	}
+
+	@Override
+	public boolean recordFailure() {
+		Slice slice = currentSlice();
+		slice.failures.increment();
+		return judge(slice);
+	}
+
+	private Slice currentSlice() {
+		long number = (this.time.nanoTime() - this.origin) / this.sliceNanos;
+		int slot = (int) (number % SLICES);
+		Slice slice = this.ring.get(slot);
+		return (slice.number >= number) ? slice
+				: this.ring.updateAndGet(slot, (old) -> (old.number >= number) ? old : new Slice(number));
+	}
+
+	private boolean judge(Slice current) {
+		long failures = 0;
+		long successes = 0;
+		for (int i = 0; i < SLICES; i++) {
+			Slice slice = this.ring.get(i);
+			if (slice.number > current.number - SLICES) {
+				failures += slice.failures.sum();
+				successes += slice.successes.sum();
+			}
+		}
+		current.judged = failures == 0 || failures + successes >= this.threshold.minimumCalls();
+		return this.threshold.isReached(failures, failures + successes);
+	}
+
+	private static final class Slice {
+
+		final LongAdder successes = new LongAdder();
+
+		final LongAdder failures = new LongAdder();
+
+		final long number;
+
+		volatile boolean judged;
+
+		Slice(long number) {
+			this.number = number;
+		}
+
+	}
+
+}

@@ -1,0 +1,139 @@
+package io.github.agentresilience.failure;
+
+import java.io.InterruptedIOException;
+import java.net.SocketTimeoutException;
+import java.nio.channels.ClosedByInterruptException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeoutException;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Walks an exception's cause chain to one {@link Verdict}. The first rule that applies
+ * wins:
+ * <ol>
+ * <li>a rejection or a cancellation, which no setting turns into a failure;</li>
+ * <li>the user's lists of exception types;</li>
+ * <li>the outermost exception that a {@link FailureClassifier} knows;</li>
+ * <li>an {@link Error} is ignored, and anything else is a transient failure.</li>
+ * </ol>
+ */
+public final class FailureClassification {
+
+	/** Ends the walk along a chain that loops. */
+	private static final int MAX_DEPTH = 32;
+
+	private final List<FailureClassifier> classifiers;
+
+	private final List<Class<? extends Throwable>> only;
+
+	private final List<Class<? extends Throwable>> ignored;
+
+	private FailureClassification(List<FailureClassifier> classifiers, List<Class<? extends Throwable>> only,
+			List<Class<? extends Throwable>> ignored) {
+		this.classifiers = classifiers;
+		this.only = only;
+		this.ignored = ignored;
+	}
+
+	/** Returns the rules that need nothing but the JDK. */
+	public static FailureClassification standard() {
+		return using(List.of());
+	}
+
+	/** Returns rules that ask these classifiers first. */
+	public static FailureClassification using(List<FailureClassifier> classifiers) {
+		List<FailureClassifier> all = new ArrayList<>(classifiers);
+		all.add(new OwnExceptions());
+		return new FailureClassification(List.copyOf(all), List.of(), List.of());
+	}
+
+	/**
+	 * Returns these rules, overruled by lists of exception types.
+	 * @param only unless empty, these types are transient failures and all others are
+	 * ignored
+	 * @param ignored types that are ignored whatever else applies
+	 */
+	public FailureClassification overruledBy(List<Class<? extends Throwable>> only,
+			List<Class<? extends Throwable>> ignored) {
+		return new FailureClassification(this.classifiers, only, ignored);
+	}
+
+	/** Returns what the failure means. */
+	public Verdict of(Throwable failure) {
+		Verdict classified = null;
+		boolean timedOut = false;
+		boolean listed = false;
+		boolean excluded = false;
+		Throwable link = failure;
+		for (int depth = 0; link != null && depth < MAX_DEPTH; depth++, link = link.getCause()) {
+			if (link instanceof CallRejectedException rejection) {
+				return new Verdict(Verdict.Kind.REJECTED, rejection.retryAfter());
+			}
+			// Clients enforce a timeout by cancelling, so a cancellation below one
+			// counts.
+			timedOut |= isTimeout(link);
+			if (!timedOut && isCancellation(link)) {
+				return Timeouts.struck(Thread.currentThread()) ? Verdict.PERSISTENT : Verdict.IGNORED;
+			}
+			listed |= isAnyOf(this.only, link);
+			excluded |= isAnyOf(this.ignored, link);
+			classified = (classified != null) ? classified : askClassifiers(link);
+		}
+		if (excluded || (!listed && !this.only.isEmpty())) {
+			return Verdict.IGNORED;
+		}
+		if (listed) {
+			return Verdict.waitFor((classified != null) ? classified.retryAfter() : null);
+		}
+		if (classified != null) {
+			return classified;
+		}
+		return (failure instanceof Error) ? Verdict.IGNORED : Verdict.TRANSIENT;
+	}
+
+	private @Nullable Verdict askClassifiers(Throwable link) {
+		for (FailureClassifier classifier : this.classifiers) {
+			try {
+				Verdict verdict = classifier.classify(link);
+				if (verdict != null) {
+					return verdict;
+				}
+			}
+			catch (RuntimeException | LinkageError ex) {
+				// The caller must get the dependency's exception, and a probe its
+				// release.
+				System.getLogger(FailureClassification.class.getName())
+					.log(System.Logger.Level.WARNING, classifier.getClass().getName() + " failed and is passed over",
+							ex);
+			}
+		}
+		return null;
+	}
+
+	private static boolean isAnyOf(List<Class<? extends Throwable>> types, Throwable link) {
+		for (Class<? extends Throwable> type : types) {
+			if (type.isInstance(link)) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	private static boolean isTimeout(Throwable link) {
+		// By name: the JDK's HTTP client is a module that a trimmed runtime may lack.
+		return link instanceof SocketTimeoutException || link instanceof TimeoutException
+				|| link.getClass().getName().equals("java.net.http.HttpTimeoutException");
+	}
+
+	private static boolean isCancellation(Throwable link) {
+		// OkHttp reports its call timeout as an InterruptedIOException too, without the
+		// flag.
+		return link instanceof InterruptedException || link instanceof CancellationException
+				|| link instanceof ClosedByInterruptException
+				|| (link instanceof InterruptedIOException && Thread.currentThread().isInterrupted());
+	}
+
+}

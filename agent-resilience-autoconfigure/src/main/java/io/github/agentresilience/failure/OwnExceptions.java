@@ -1,0 +1,28 @@
+package io.github.agentresilience.failure;
+
+import java.util.Set;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ignores the application's own security and validation exceptions. They are matched by
+ * name, since none of their libraries need be present.
+ */
+final class OwnExceptions implements FailureClassifier {
+
+	private static final Set<String> NAMES = Set.of("org.springframework.security.access.AccessDeniedException",
+			"org.springframework.security.core.AuthenticationException", "jakarta.validation.ValidationException",
+			"org.springframework.validation.method.MethodValidationException",
+			"org.springframework.validation.BindException");
+
+	@Override
+	public @Nullable Verdict classify(Throwable exception) {
+		for (Class<?> type = exception.getClass(); type != null; type = type.getSuperclass()) {
+			if (NAMES.contains(type.getName())) {
+				return Verdict.IGNORED;
+			}
+		}
+		return null;
+	}
+
+}

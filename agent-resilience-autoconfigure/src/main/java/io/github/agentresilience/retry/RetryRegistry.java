@@ -1,0 +1,52 @@
+package io.github.agentresilience.retry;
+
+import java.util.List;
+import java.util.function.Consumer;
+
+import io.github.agentresilience.breaker.TimeSource;
+import io.github.agentresilience.failure.FailureClassification;
+import io.github.agentresilience.naming.NameTable;
+import io.github.agentresilience.naming.NamedSettings;
+
+/**
+ * The application's retries, by name.
+ */
+public final class RetryRegistry {
+
+	private final NamedSettings<RetryConfig.Builder, RetryConfig> settings;
+
+	private final NameTable<Retry> retries;
+
+	/** Creates a registry outside Spring, whose retries all have these settings. */
+	public RetryRegistry(RetryConfig config, TimeSource time) {
+		this((name, tuning) -> config, FailureClassification.standard(), time);
+	}
+
+	public RetryRegistry(NamedSettings<RetryConfig.Builder, RetryConfig> settings, FailureClassification classification,
+			TimeSource time) {
+		this.settings = settings;
+		this.retries = new NameTable<>("retry", settings::canonicalName,
+				(name) -> new Retry(name, settings.resolve(name), classification, time));
+	}
+
+	/** Returns the retry of that name. An unknown name gets the default settings. */
+	public Retry get(String name) {
+		return this.retries.get(name);
+	}
+
+	/**
+	 * Returns the retry of that name, tuned as an annotation's attributes tune it: over
+	 * the defaults, and under what is configured for the name.
+	 */
+	public Retry tune(String name, Consumer<RetryConfig.Builder> tuning) {
+		Retry retry = get(name);
+		retry.reconfigure(this.settings.resolve(name, tuning));
+		return retry;
+	}
+
+	/** Returns all retries, sorted by name. */
+	public List<Retry> all() {
+		return this.retries.all();
+	}
+
+}
