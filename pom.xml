@@ -26,6 +26,8 @@
 		<maven.compiler.release>17</maven.compiler.release>
 		<maven.compiler.parameters>true</maven.compiler.parameters>
 		<project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+		<!-- The compiler stops at its first warning; -Dlint.strict=false lists them all. -->
+		<lint.strict>true</lint.strict>
 		<!-- Only sample-app runs, so that spring-boot:run works from the root. -->
 		<spring-boot.run.skip>true</spring-boot.run.skip>
 
@@ -154,7 +156,7 @@
 							<execution>
 								<id>default-compile</id>
 								<configuration>
-									<failOnWarning>true</failOnWarning>
+									<failOnWarning>${lint.strict}</failOnWarning>
 									<compilerArgs>
 										<arg>-XDcompilePolicy=simple</arg>
 										<arg>--should-stop=ifError=FLOW</arg>

@@ -1,0 +1,81 @@
+package io.github.agentresilience.autoconfigure;
+
+import java.util.stream.Stream;
+
+import io.github.agentresilience.breaker.CircuitBreakerConfig;
+import io.github.agentresilience.breaker.CircuitBreakerRegistry;
+import io.github.agentresilience.breaker.TimeSource;
+import io.github.agentresilience.failure.FailureClassification;
+import io.github.agentresilience.failure.FailureClassifier;
+import io.github.agentresilience.failure.http.HttpClassifiers;
+import io.github.agentresilience.retry.RetryConfig;
+import io.github.agentresilience.retry.RetryRegistry;
+
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/**
+ * Builds the breaker and retry registries from the {@code agent-resilience} settings.
+ */
+@AutoConfiguration
+public final class CircuitBreakerAutoConfiguration {
+
+	@Bean
+	@Lazy(false)
+	Settings agentResilienceSettings(ConfigurableEnvironment environment, ConfigurableListableBeanFactory beans) {
+		return new Settings(environment, beans.getBeanClassLoader());
+	}
+
+	@Bean
+	@ConditionalOnMissingBean
+	FailureClassification agentResilienceFailureClassification(ObjectProvider<FailureClassifier> classifiers,
+			ObjectProvider<TimeSource> time) {
+		return FailureClassification.using(
+				Stream
+					.concat(classifiers.orderedStream(),
+							HttpClassifiers.available(time.getIfAvailable(TimeSource::system)).stream())
+					.toList());
+	}
+
+	@Bean
+	NamedSections<CircuitBreakerConfig.Builder, CircuitBreakerConfig> agentResilienceBreakerSettings(
+			Settings settings) {
+		return settings
+			.namedSections("breakers", BreakerKeys.KEYS, CircuitBreakerConfig::builder,
+					CircuitBreakerConfig.Builder::build)
+			.check();
+	}
+
+	@Bean
+	@Lazy(false)
+	@ConditionalOnMissingBean
+	CircuitBreakerRegistry agentResilienceCircuitBreakerRegistry(
+			NamedSections<CircuitBreakerConfig.Builder, CircuitBreakerConfig> settings,
+			FailureClassification classification, ObjectProvider<TimeSource> time, ApplicationEventPublisher events) {
+		CircuitBreakerRegistry registry = new CircuitBreakerRegistry(settings, classification,
+				time.getIfAvailable(TimeSource::system));
+		registry.addListener(events::publishEvent);
+		settings.declaredNames().forEach(registry::get);
+		return registry;
+	}
+
+	@Bean
+	@Lazy(false)
+	@ConditionalOnMissingBean
+	RetryRegistry agentResilienceRetryRegistry(Settings settings, FailureClassification classification,
+			ObjectProvider<TimeSource> time) {
+		NamedSections<RetryConfig.Builder, RetryConfig> retries = settings
+			.namedSections("retries", RetryKeys.KEYS, RetryConfig::builder, RetryConfig.Builder::build)
+			.check();
+		RetryRegistry registry = new RetryRegistry(retries, classification, time.getIfAvailable(TimeSource::system));
+		retries.declaredNames().forEach(registry::get);
+		return registry;
+	}
+
+}

@@ -1,0 +1,188 @@
+package io.github.agentresilience.autoconfigure;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+import io.github.agentresilience.naming.NamedSettings;
+
+/**
+ * A section of named entries, with the precedence rule: key by key, the named entry, then
+ * tuning from code, then the {@code default} entry, then the built-in value.
+ *
+ * @param <B> the builder of an entry's settings
+ * @param <C> an entry's settings
+ */
+final class NamedSections<B, C> implements NamedSettings<B, C> {
+
+	private static final String DEFAULT = "default";
+
+	private static final Pattern PLAIN_NAME = Pattern.compile("[\\w-]+");
+
+	private static final Pattern PUNCTUATION = Pattern.compile("[\\p{Punct} ]");
+
+	/**
+	 * The properties of all entries, strongest first, under the loosest form of their
+	 * name.
+	 */
+	private final Map<String, List<Line>> lines = new LinkedHashMap<>();
+
+	private final Map<String, String> canonicalNames = new ConcurrentHashMap<>();
+
+	private final Set<String> declared = new LinkedHashSet<>();
+
+	private final String name;
+
+	private final Keys<B> keys;
+
+	private final ValueReader values;
+
+	private final Supplier<B> builder;
+
+	private final Function<B, C> build;
+
+	NamedSections(String name, List<Property> properties, Keys<B> keys, ValueReader values, Supplier<B> builder,
+			Function<B, C> build) {
+		this.name = name;
+		this.keys = keys;
+		this.values = values;
+		this.builder = builder;
+		this.build = build;
+		properties.stream()
+			.filter((property) -> !property.path().isEmpty() || !property.text().isEmpty())
+			.map((property) -> property.isVariable() ? splitVariable(property) : split(property))
+			.forEach(this::add);
+		entry(DEFAULT).applyTo(builder.get());
+		entryNames().forEach((entry) -> entry(entry).applyTo(builder.get()));
+	}
+
+	private void add(Line line) {
+		this.lines.computeIfAbsent(loose(line.entry()), (key) -> new ArrayList<>()).add(line);
+		if (!line.property().isVariable() && !line.matches(DEFAULT)) {
+			this.declared.add(line.exact() ? line.entry()
+					: this.canonicalNames.computeIfAbsent(Spelling.uniform(line.entry()), (key) -> line.entry()));
+		}
+	}
+
+	private Line split(Property property) {
+		List<String> path = property.keyPath();
+		if (path.isEmpty() || (path.size() == 1 && !property.text().isEmpty())) {
+			throw property.mistake("is not inside a named entry",
+					"Write it as '%s.<name>.<key>', or under '%s.default'.".formatted(this.name, this.name));
+		}
+		String entry = path.get(0);
+		if (entry.startsWith("[")) {
+			return new Line(property, entry.substring(1, entry.length() - 1), true, path.subList(1, path.size()));
+		}
+		boolean dotted = path.size() > 2 && this.keys.find(path.subList(1, path.size())) == null
+				&& this.keys.find(path.subList(path.size() - 1, path.size())) != null;
+		if (dotted || !PLAIN_NAME.matcher(entry).matches()) {
+			throw property.mistake("has a name that Spring Boot would not keep whole",
+					"Put the name in brackets and quotes: \"[%s]\"."
+						.formatted(dotted ? String.join(".", path.subList(0, path.size() - 1)) : entry));
+		}
+		return new Line(property, entry, false, path.subList(1, path.size()));
+	}
+
+	/**
+	 * The longest key that ends the variable is the key, and what precedes it the name.
+	 */
+	private Line splitVariable(Property property) {
+		List<String> path = property.keyPath();
+		for (int end = 1; end < path.size(); end++) {
+			if (this.keys.find(path.subList(end, path.size())) != null) {
+				return new Line(property, String.join("-", path.subList(0, end)), false,
+						path.subList(end, path.size()));
+			}
+		}
+		throw property.mistake("does not end in a name and a known key",
+				this.keys.fixFor(path.subList(Math.min(1, path.size()), path.size())));
+	}
+
+	/**
+	 * Returns the names that files declare, as they spell them, without {@code default}.
+	 */
+	Set<String> declaredNames() {
+		return Collections.unmodifiableSet(this.declared);
+	}
+
+	/** Returns the declared names, and those that only environment variables mention. */
+	Set<String> entryNames() {
+		Set<String> names = new LinkedHashSet<>(this.declared);
+		this.lines.forEach((loose, group) -> {
+			if (!loose.equals(DEFAULT) && group.stream().allMatch((line) -> line.property().isVariable())) {
+				names.add(group.get(0).entry());
+			}
+		});
+		return names;
+	}
+
+	/** Returns what is configured for this very name. */
+	Section<B> entry(String entry) {
+		Section<B> section = new Section<>(this.name + "." + entry, this.keys, this.values);
+		linesOf(entry).forEach((line) -> section.add(line.property(), line.keyPath()));
+		return section;
+	}
+
+	@Override
+	public C resolve(String entry, Consumer<B> tuning) {
+		Section<B> defaults = entry(DEFAULT);
+		Section<B> named = entry(entry);
+		B settings = defaults.applyTo(this.builder.get());
+		tuning.accept(settings);
+		return named.isEmpty() ? this.build.apply(settings) : named.build(settings, this.build);
+	}
+
+	/**
+	 * Builds the default entry and each named one, so that a mistake shows at start-up.
+	 */
+	NamedSections<B, C> check() {
+		entry(DEFAULT).build(this.builder.get(), this.build);
+		entryNames().forEach(this::resolve);
+		return this;
+	}
+
+	@Override
+	public String canonicalName(String entry) {
+		List<Line> matching = linesOf(entry).toList();
+		boolean relaxed = !matching.isEmpty() && matching.stream().noneMatch(Line::exact)
+				&& PLAIN_NAME.matcher(entry).matches();
+		return relaxed ? this.canonicalNames.computeIfAbsent(Spelling.uniform(entry), (key) -> entry) : entry;
+	}
+
+	private Stream<Line> linesOf(String entry) {
+		return this.lines.getOrDefault(loose(entry), List.of()).stream().filter((line) -> line.matches(entry));
+	}
+
+	private static String loose(String entry) {
+		return PUNCTUATION.matcher(entry).replaceAll("").toLowerCase(Locale.ROOT);
+	}
+
+	/**
+	 * A property, split into the entry that it belongs to and its key.
+	 *
+	 * @param exact whether the name stood in brackets, which match letter for letter
+	 */
+	private record Line(Property property, String entry, boolean exact, List<String> keyPath) {
+
+		boolean matches(String name) {
+			if (this.property.isVariable()) {
+				return loose(this.entry).equals(loose(name));
+			}
+			return this.exact ? this.entry.equals(name) : Spelling.uniform(this.entry).equals(Spelling.uniform(name));
+		}
+
+	}
+
+}
