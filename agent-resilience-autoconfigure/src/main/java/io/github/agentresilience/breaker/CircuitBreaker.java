@@ -66,6 +66,9 @@ public final class CircuitBreaker {
 	}
 
 	void reconfigure(CircuitBreakerConfig config) {
+		if (config.equals(config())) {
+			return;
+		}
 		Ranges.require(Objects.equals(config.slowCallThreshold(), config().slowCallThreshold())
 				&& config.sync() == config().sync(), "slow-call-threshold and sync cannot be tuned in code");
 		this.classification = this.classification.overruledBy(config.recordOn(), config.ignore());

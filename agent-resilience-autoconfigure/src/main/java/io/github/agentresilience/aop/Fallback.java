@@ -1,0 +1,79 @@
+package io.github.agentresilience.aop;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+import java.util.List;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.framework.ReflectiveMethodInvocation;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * One overload of a fallback. It is called through the bean's proxy, so that all its
+ * annotations hold. One that the proxy cannot see, such as a private one, is called on
+ * the bean itself, behind its own breaker and retry.
+ */
+final class Fallback {
+
+	private final Method method;
+
+	private final @Nullable Class<?> exception;
+
+	private final @Nullable Method onProxy;
+
+	private final @Nullable ProtectedMethod ownProtection;
+
+	Fallback(Method method, Declaration replaced, @Nullable ProtectedMethod ownProtection) {
+		this.method = method;
+		this.exception = FallbackSignatures.exceptionOf(method, replaced.method());
+		this.onProxy = isOverridable(method, replaced.type())
+				? ClassUtils.getInterfaceMethodIfPossible(method, replaced.type()) : null;
+		this.ownProtection = ownProtection;
+		if (this.onProxy != null) {
+			ReflectionUtils.makeAccessible(this.onProxy);
+		}
+	}
+
+	/** Returns whether a proxy of the type can intercept the method. */
+	static boolean isOverridable(Method method, Class<?> type) {
+		int modifiers = method.getModifiers();
+		return (modifiers & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL)) == 0
+				&& ((modifiers & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0
+						|| method.getDeclaringClass().getPackageName().equals(type.getPackageName()));
+	}
+
+	boolean handles(Throwable failure) {
+		return this.exception == null || this.exception.isInstance(failure);
+	}
+
+	@Nullable Object answer(ProxyMethodInvocation failed, Throwable failure) throws Throwable {
+		@Nullable Object[] arguments = Arrays.copyOf(failed.getArguments(), this.method.getParameterCount());
+		if (this.exception != null) {
+			arguments[arguments.length - 1] = failure;
+		}
+		if (this.onProxy != null && this.onProxy.getDeclaringClass().isInstance(failed.getProxy())) {
+			try {
+				return this.onProxy.invoke(failed.getProxy(), arguments);
+			}
+			catch (InvocationTargetException ex) {
+				throw ex.getTargetException();
+			}
+		}
+		ProxyMethodInvocation direct = new DirectInvocation(failed, this.method, arguments);
+		return (this.ownProtection != null) ? this.ownProtection.invoke(direct) : direct.proceed();
+	}
+
+	private static final class DirectInvocation extends ReflectiveMethodInvocation {
+
+		DirectInvocation(ProxyMethodInvocation sibling, Method method, @Nullable Object[] arguments) {
+			super(sibling.getProxy(), sibling.getThis(), method, arguments, null, List.of());
+		}
+
+	}
+
+}

@@ -1,0 +1,49 @@
+package io.github.agentresilience.aop;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.aop.support.AbstractPointcutAdvisor;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.core.Ordered;
+
+/**
+ * Keeps Spring's cache advice outside the protection and its transaction advice inside.
+ */
+record NeighbouringAdvice(BeanFactory beans) {
+
+	private static final String CACHE = "org.springframework.cache.config.internalCacheAdvisor";
+
+	private static final String TRANSACTION = "org.springframework.transaction.config.internalTransactionAdvisor";
+
+	void arrangeFor(Declaration declaration) {
+		AbstractPointcutAdvisor cache = adviceOn(declaration, CACHE);
+		if (cache != null && !declaration.fallback().isEmpty()) {
+			throw declaration.mistake("is cached and has a fallback, whose value would be cached too",
+					"Move the fallback to a method of another bean that calls this one, and annotate that with "
+							+ "@RetryProtected(maxAttempts = 1, fallback = \"" + declaration.fallback() + "\").");
+		}
+		if (cache != null && cache.getOrder() == Ordered.LOWEST_PRECEDENCE) {
+			// The default order leaves the cache's place open. Outside, a hit is no
+			// outcome.
+			cache.setOrder(ProtectionAdvisor.ORDER - 1);
+		}
+		if (cache != null && cache.getOrder() >= ProtectionAdvisor.ORDER) {
+			throw declaration.mistake("is cached inside its protection, where a cache hit would count as a success",
+					"Remove the order from @EnableCaching, or set it below " + ProtectionAdvisor.ORDER + ".");
+		}
+		AbstractPointcutAdvisor transaction = adviceOn(declaration, TRANSACTION);
+		if (transaction != null && transaction.getOrder() <= ProtectionAdvisor.ORDER) {
+			throw declaration.mistake(
+					"is transactional outside its protection, so a failed attempt would not be rolled back",
+					"Remove the order from @EnableTransactionManagement, or move @Transactional to a bean that this method calls.");
+		}
+	}
+
+	private @Nullable AbstractPointcutAdvisor adviceOn(Declaration declaration, String beanName) {
+		return (this.beans.containsBean(beanName)
+				&& this.beans.getBean(beanName) instanceof AbstractPointcutAdvisor advisor
+				&& advisor.getPointcut().getMethodMatcher().matches(declaration.method(), declaration.type())) ? advisor
+						: null;
+	}
+
+}

@@ -1,0 +1,72 @@
+package io.github.agentresilience.aop;
+
+import java.lang.reflect.Method;
+import java.util.Objects;
+
+import org.aopalliance.aop.Advice;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.aop.Pointcut;
+import org.springframework.aop.PointcutAdvisor;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.support.StaticMethodMatcherPointcut;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableBeanFactory;
+import org.springframework.core.Ordered;
+import org.springframework.core.env.PropertyResolver;
+
+/**
+ * Enforces {@link CircuitProtected} and {@link RetryProtected}.
+ */
+public final class ProtectionAdvisor implements PointcutAdvisor, Ordered, SmartInitializingSingleton {
+
+	/** Inside method security and {@code @Async}, and outside {@code @Transactional}. */
+	public static final int ORDER = Ordered.LOWEST_PRECEDENCE - 100;
+
+	private final ProtectedTypes types;
+
+	private final MethodInterceptor interceptor = this::invoke;
+
+	private final StaticMethodMatcherPointcut pointcut = new StaticMethodMatcherPointcut() {
+
+		@Override
+		public boolean matches(Method method, Class<?> targetClass) {
+			return ProtectionAdvisor.this.types.of(targetClass).find(method) != null;
+		}
+
+	};
+
+	public ProtectionAdvisor(ConfigurableBeanFactory beans, PropertyResolver properties) {
+		this.types = new ProtectedTypes(beans, properties::resolveRequiredPlaceholders);
+		this.pointcut.setClassFilter((type) -> !this.types.of(type).methods().isEmpty());
+	}
+
+	private @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
+		Object bean = Objects.requireNonNull(invocation.getThis());
+		ProtectedMethod method = this.types.of(bean.getClass()).find(invocation.getMethod());
+		return (method != null) ? method.invoke((ProxyMethodInvocation) invocation) : invocation.proceed();
+	}
+
+	@Override
+	public Pointcut getPointcut() {
+		return this.pointcut;
+	}
+
+	@Override
+	public Advice getAdvice() {
+		return this.interceptor;
+	}
+
+	@Override
+	public int getOrder() {
+		return ORDER;
+	}
+
+	@Override
+	public void afterSingletonsInstantiated() {
+		this.types.start();
+	}
+
+}
