@@ -1,0 +1,94 @@
+package io.github.agentresilience;
+
+import java.util.Map;
+import java.util.stream.Stream;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ArchitectureTests {
+
+	private static final String ROOT = "io.github.agentresilience.";
+
+	private static final JavaClasses LIBRARY = new ClassFileImporter()
+		.withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+		.importPath("target/classes");
+
+	private static final String CONTEXT = "org.springframework.beans.. org.springframework.context.. "
+			+ "org.springframework.core.. org.springframework.util.. org.springframework.aop.. org.apache.commons.logging "
+			+ "tools.jackson.. io.micrometer.observation.. io.micrometer.common.. ";
+
+	private static final String REDIS = CONTEXT + "org.springframework.data.. org.springframework.dao.. ";
+
+	/** For each package, the packages of ours and the libraries that it may use. */
+	private static final Map<String, Allowed> TABLE = Map.ofEntries(row("naming", "", ""), row("failure", "", ""), row(
+			"failure.http", "failure",
+			"org.springframework.util org.springframework.http org.springframework.web.. com.openai.. com.anthropic.. dev.langchain4j.."),
+			row("breaker", "failure", ""), row("retry", "failure breaker", ""),
+			row("aop", "failure breaker retry",
+					CONTEXT + "org.springframework.format.. org.aopalliance.. reactor.. org.reactivestreams"),
+			row("redis", "", REDIS + "io.lettuce.. io.netty.."), row("fleet", "breaker retry redis", REDIS),
+			row("queue", "failure breaker retry", CONTEXT), row("queue.redis", "queue redis retry", REDIS),
+			row("mqtt", "breaker retry", CONTEXT + "org.sqlite.."),
+			row("mqtt.integration", "mqtt",
+					CONTEXT + "org.springframework.integration.. org.springframework.messaging.. org.eclipse.paho.."),
+			row("actuate", "failure breaker retry queue mqtt",
+					CONTEXT + "org.springframework.boot.. org.springframework.http.. io.micrometer.."),
+			row("autoconfigure", "", ".."));
+
+	@Test
+	void everyPackageIsInTheTable() {
+		assertThat(LIBRARY.stream().map(JavaClass::getPackageName).distinct())
+			.allMatch((name) -> TABLE.containsKey(name.substring(ROOT.length())));
+	}
+
+	@Test
+	void eachPackageUsesOnlyWhatTheTableAllows() {
+		TABLE.forEach((name, allowed) -> classes().that()
+			.resideInAPackage(ROOT + name)
+			.should()
+			.onlyDependOnClassesThat()
+			.resideInAnyPackage(allowed.packages())
+			.allowEmptyShould(true)
+			.check(LIBRARY));
+	}
+
+	@Test
+	void packagesFormNoCycle() {
+		slices().matching(ROOT + "(**)").should().beFreeOfCycles().check(LIBRARY);
+	}
+
+	@Test
+	void onlyOnePackageSeesTheDeprecatedMqttModule() {
+		noClasses().that()
+			.resideOutsideOfPackage(ROOT + "mqtt.integration")
+			.should()
+			.dependOnClassesThat()
+			.resideInAnyPackage("org.springframework.integration.mqtt..", "org.eclipse.paho..")
+			.check(LIBRARY);
+	}
+
+	private static Map.Entry<String, Allowed> row(String name, String ours, String libraries) {
+		return Map.entry(name, new Allowed((name + " naming " + ours).strip(), libraries));
+	}
+
+	private record Allowed(String ours, String libraries) {
+
+		String[] packages() {
+			return Stream
+				.concat(Stream.of(this.ours.split(" ")).map((name) -> ROOT + name),
+						Stream.of(("java.. javax.. org.jspecify.. " + this.libraries).split(" ")))
+				.toArray(String[]::new);
+		}
+
+	}
+
+}

@@ -1,0 +1,88 @@
+package io.github.agentresilience.failure;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.net.SocketTimeoutException;
+import java.net.http.HttpTimeoutException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
+
+import jakarta.validation.ConstraintViolationException;
+import org.junit.jupiter.api.Test;
+
+import org.springframework.security.authentication.BadCredentialsException;
+import org.springframework.security.authorization.AuthorizationDeniedException;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+class FailureClassificationTests {
+
+	private final FailureClassification standard = FailureClassification.standard();
+
+	@Test
+	void unknownExceptionsAndTimeoutsAreTransient() {
+		assertThat(Stream.of(new IllegalStateException(), new SocketTimeoutException(),
+				new InterruptedIOException("timeout"),
+				new HttpTimeoutException("slow").initCause(new CancellationException())))
+			.map(this.standard::of)
+			.containsOnly(Verdict.TRANSIENT);
+	}
+
+	@Test
+	void ownRefusalsCancellationsAndErrorsAreIgnored() {
+		assertThat(Stream.of(new AuthorizationDeniedException("no"), new BadCredentialsException("no"),
+				new ConstraintViolationException(Set.of()), new IOException(new InterruptedException()),
+				new CancellationException(), new OutOfMemoryError()))
+			.map(this.standard::of)
+			.containsOnly(Verdict.IGNORED);
+	}
+
+	@Test
+	void interruptOfATimeoutCounts() {
+		Timeouts.interrupt(Thread.currentThread());
+		Thread.interrupted();
+		assertThat(this.standard.of(new InterruptedException())).isEqualTo(Verdict.PERSISTENT);
+		Timeouts.clear(Thread.currentThread());
+		assertThat(this.standard.of(new InterruptedException())).isEqualTo(Verdict.IGNORED);
+	}
+
+	@Test
+	void listsOverruleTheClassifierAndIgnoreWins() {
+		FailureClassification rules = this.standard.overruledBy(
+				List.of(IOException.class, BadCredentialsException.class), List.of(SocketTimeoutException.class));
+		assertThat(rules.of(new UncheckedIOException(new IOException()))).isEqualTo(Verdict.TRANSIENT);
+		assertThat(rules.of(new BadCredentialsException("listed"))).isEqualTo(Verdict.TRANSIENT);
+		assertThat(rules.of(new SocketTimeoutException())).isEqualTo(Verdict.IGNORED);
+		assertThat(rules.of(new IllegalStateException())).isEqualTo(Verdict.IGNORED);
+	}
+
+	@Test
+	void noListTurnsARejectionOrAnInterruptIntoAFailure() {
+		FailureClassification rules = this.standard.overruledBy(List.of(Exception.class), List.of());
+		CallRejectedException rejection = new CallRejectedException(new IOException()) {
+			@Override
+			public Duration retryAfter() {
+				return Duration.ofSeconds(3);
+			}
+		};
+		assertThat(rules.of(new RuntimeException(rejection)))
+			.isEqualTo(new Verdict(Verdict.Kind.REJECTED, Duration.ofSeconds(3)));
+		assertThat(rules.of(new InterruptedException())).isEqualTo(Verdict.IGNORED);
+	}
+
+	@Test
+	void faultyClassifierIsPassedOverAndALoopingChainEnds() {
+		Exception first = new Exception();
+		first.initCause(new IOException(first));
+		FailureClassifier faulty = (ex) -> {
+			throw new IllegalStateException();
+		};
+		FailureClassifier knowsIo = (ex) -> (ex instanceof IOException) ? Verdict.PERSISTENT : null;
+		assertThat(FailureClassification.using(List.of(faulty, knowsIo)).of(first)).isEqualTo(Verdict.PERSISTENT);
+	}
+
+}
