@@ -83,7 +83,7 @@ public final class ResilienceRedis implements DisposableBean {
 		byte[][] encodedKeys = encode(keys);
 		byte[][] encodedArguments = encode(arguments);
 		// Before the clock starts, since creating a client is slow and no fault of Redis.
-		this.factory.get();
+		connectionFactory();
 		long deadline = System.nanoTime() + this.settings.timeout().toNanos();
 		boolean withSource = false;
 		while (true) {
@@ -185,7 +185,8 @@ public final class ResilienceRedis implements DisposableBean {
 	/**
 	 * Passes a channel's messages to the listener, which must not block. The subscription
 	 * is made in the background and follows {@link #run}: it begins with the first call,
-	 * and again with the first after an outage. The listener gets an empty message each time it begins. Messages can be missed, so poll as well.
+	 * and again with the first after an outage. The listener gets an empty message each
+	 * time it begins. Messages can be missed, so poll as well.
 	 */
 	public void subscribe(String channel, Consumer<byte[]> listener) {
 		this.connector.subscribe(channel, listener);
