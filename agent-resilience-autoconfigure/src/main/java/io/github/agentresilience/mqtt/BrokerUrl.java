@@ -1,0 +1,62 @@
+package io.github.agentresilience.mqtt;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+import io.github.agentresilience.breaker.Ranges;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a broker listens. No message or text form shows credentials or the query.
+ *
+ * @param host the host name or address
+ * @param port the port
+ * @param tls whether the connection is encrypted
+ * @param webSocketPath the path and query of a WebSocket, or {@code null} for plain MQTT
+ */
+public record BrokerUrl(String host, int port, boolean tls, @Nullable String webSocketPath) {
+
+	private static final Map<String, Integer> DEFAULT_PORTS = Map.of("tcp", 1883, "mqtt", 1883, "ssl", 8883, "mqtts",
+			8883, "ws", 80, "wss", 443);
+
+	private static final String FORM = "Write url as tcp://host:1883, or with ssl, ws, wss, mqtt or mqtts for tcp.";
+
+	public static BrokerUrl parse(String text) {
+		URI uri = toUri(text.strip());
+		String scheme = String.valueOf(uri.getScheme()).toLowerCase(Locale.ROOT);
+		Integer defaultPort = DEFAULT_PORTS.get(scheme);
+		if (defaultPort == null || uri.getRawAuthority() == null) {
+			throw new IllegalArgumentException(FORM);
+		}
+		Ranges.require(!uri.getRawAuthority().contains("@"),
+				"Take the credentials out of url, and set username and password instead.");
+		Ranges.require(uri.getHost() != null,
+				"url must name one host, in letters, digits, dots and hyphens (no underscore). " + FORM);
+		int port = (uri.getPort() < 0) ? defaultPort : Ranges.between("The port in url", uri.getPort(), 1, 65_535);
+		String path = uri.getRawPath() + ((uri.getRawQuery() != null) ? "?" + uri.getRawQuery() : "");
+		boolean webSocket = scheme.startsWith("ws");
+		Ranges.require(webSocket || path.isEmpty() || path.equals("/"), "Only a ws or wss url can have a path.");
+		return new BrokerUrl(uri.getHost(), port, Set.of("ssl", "mqtts", "wss").contains(scheme),
+				webSocket ? path : null);
+	}
+
+	@SuppressWarnings("UnusedException") // Its message repeats the URL, secrets included.
+	private static URI toUri(String text) {
+		try {
+			return new URI(text);
+		}
+		catch (URISyntaxException ex) {
+			throw new IllegalArgumentException(FORM);
+		}
+	}
+
+	@Override
+	public String toString() {
+		String scheme = (this.webSocketPath != null) ? (this.tls ? "wss" : "ws") : (this.tls ? "ssl" : "tcp");
+		return scheme + "://" + this.host + ":" + this.port;
+	}
+
+}

@@ -1,0 +1,17 @@
+package io.github.agentresilience.mqtt;
+
+/**
+ * Why an accepted message was removed without being acknowledged.
+ */
+public enum DropReason {
+
+	/** It waited longer than its own maximum age or {@code buffer.max-age}. */
+	EXPIRED,
+
+	/** {@link ResilientMqttPublisher#publishLatest} brought a newer one. */
+	REPLACED,
+
+	/** It was the oldest in a full buffer, under {@link WhenFull#DROP_OLDEST}. */
+	BUFFER_FULL
+
+}

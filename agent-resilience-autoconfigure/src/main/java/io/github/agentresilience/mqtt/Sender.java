@@ -1,0 +1,135 @@
+package io.github.agentresilience.mqtt;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The one thread that sends: it connects, runs a {@link Session}, waits, and connects
+ * again until it is stopped.
+ */
+final class Sender {
+
+	private static final long STOP_TIMEOUT_MILLIS = 5000;
+
+	private final CountDownLatch stopping = new CountDownLatch(1);
+
+	private final Suspicion suspicion = new Suspicion();
+
+	private final Thread thread = new Thread(this::run, "agent-resilience-mqtt");
+
+	private final BrokerConnection.Factory connections;
+
+	private final Backlog backlog;
+
+	private final Doorbell doorbell;
+
+	private final PublisherLog log;
+
+	private final BrokerState broker;
+
+	private final Duration answerTimeout;
+
+	private volatile Runnable endAttempt = () -> {
+	};
+
+	Sender(MqttPublisherConfig config, BrokerConnection.Factory connections, Outbox outbox, Intake intake,
+			Doorbell doorbell) {
+		this.connections = connections;
+		this.doorbell = doorbell;
+		this.log = new PublisherLog(config.url());
+		this.broker = new BrokerState(this.log);
+		this.backlog = new Backlog(outbox, intake, this.log);
+		this.answerTimeout = config.keepAlive().multipliedBy(2);
+	}
+
+	BrokerState broker() {
+		return this.broker;
+	}
+
+	void start() {
+		// The client's threads inherit this, so none of them keeps the JVM alive.
+		this.thread.setDaemon(true);
+		this.thread.start();
+	}
+
+	/** Stops the thread, and waits for it for a bounded time. */
+	void stop() {
+		this.stopping.countDown();
+		this.endAttempt.run();
+		try {
+			this.thread.join(STOP_TIMEOUT_MILLIS);
+		}
+		catch (InterruptedException ex) {
+			Thread.currentThread().interrupt();
+		}
+	}
+
+	private boolean isStopping() {
+		return this.stopping.getCount() == 0;
+	}
+
+	private void run() {
+		while (!isStopping()) {
+			try {
+				pause(attempt());
+			}
+			catch (RuntimeException | Error ex) {
+				// Nothing may end this thread, or messages would pile up unnoticed.
+				this.log.failure(ex);
+				sleep(this.broker
+					.failed(new BrokerProblem(BrokerProblem.Kind.CONNECTION_LOST, ex.getClass().getName(),
+							ex.toString()))
+					.toNanos());
+			}
+		}
+		this.backlog.tend(true);
+		this.broker.stopped();
+	}
+
+	/** Uses one connection for as long as it lasts, and returns how long to wait. */
+	private Duration attempt() {
+		Session session = new Session(this.backlog, this.suspicion, this.broker, this.doorbell, this.answerTimeout);
+		try (BrokerConnection connection = this.connections.create(session)) {
+			this.endAttempt = connection::abort;
+			BrokerProblem problem = isStopping() ? null : connection.open();
+			this.endAttempt = session::stop;
+			if (isStopping()) {
+				return Duration.ZERO;
+			}
+			if (problem != null) {
+				return this.broker.failed(problem);
+			}
+			this.broker.connected();
+			problem = session.run(connection);
+			if (problem == null) {
+				return Duration.ZERO;
+			}
+			connection.abort();
+			Duration wait = this.broker.failed(problem);
+			// A link that mends between a suspect and its witness would swap the two.
+			boolean witnessNext = this.suspicion.needsWitness()
+					&& this.backlog.after(this.suspicion.lastFailed()).isPresent();
+			return witnessNext ? Duration.ZERO : wait;
+		}
+	}
+
+	private void pause(Duration duration) {
+		long end = System.nanoTime() + duration.toNanos();
+		do {
+			sleep(Math.min(this.backlog.tend(true), end - System.nanoTime()));
+		}
+		while (!isStopping() && end - System.nanoTime() > 0);
+	}
+
+	private void sleep(long nanos) {
+		try {
+			this.stopping.await(nanos, TimeUnit.NANOSECONDS);
+		}
+		catch (InterruptedException ex) {
+			// Only stop() ends the sender. The flag stays clear, or every wait would
+			// spin.
+		}
+	}
+
+}

@@ -1,0 +1,236 @@
+package io.github.agentresilience.mqtt;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+import io.github.agentresilience.mqtt.BrokerProblem.Kind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends the backlog over one connection, and acts on the broker's answers.
+ * <p>
+ * It starts with one message in flight and allows one more with each acknowledgement. The
+ * window is full within a few round trips, yet a message that breaks the connection is
+ * soon first in line and fails alone, which is what {@link Suspicion} needs.
+ */
+final class Session implements BrokerConnection.Listener {
+
+	private static final int MAX_BYTES_IN_FLIGHT = 2 * 1024 * 1024;
+
+	/** How long a connection must last by itself before a suspect may be tried on it. */
+	private static final long PROBATION = TimeUnit.MILLISECONDS.toNanos(250);
+
+	private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
+
+	/** What was sent and is not yet acknowledged, given up or due to be sent again. */
+	private final Map<Long, StoredMessage> inFlight = new HashMap<>();
+
+	private final Backlog backlog;
+
+	private final Suspicion suspicion;
+
+	private final BrokerState broker;
+
+	private final Doorbell doorbell;
+
+	private final long answerTimeout;
+
+	private volatile @Nullable BrokerProblem loss;
+
+	private volatile boolean stopped;
+
+	/** A refusal that may pass. Nothing more is sent until all in flight are answered. */
+	private @Nullable BrokerProblem setback;
+
+	private int unanswered;
+
+	private long bytesInFlight;
+
+	private int lastQos;
+
+	private long allowance = 1;
+
+	private long quietUntil;
+
+	private long lastProgress;
+
+	private boolean witnessWanted;
+
+	Session(Backlog backlog, Suspicion suspicion, BrokerState broker, Doorbell doorbell, Duration answerTimeout) {
+		this.backlog = backlog;
+		this.suspicion = suspicion;
+		this.broker = broker;
+		this.doorbell = doorbell;
+		this.answerTimeout = answerTimeout.toNanos();
+	}
+
+	/**
+	 * Sends until the connection is of no more use.
+	 * @return why, or {@code null} if the session was stopped
+	 */
+	@Nullable BrokerProblem run(BrokerConnection connection) {
+		this.backlog.rewind();
+		this.witnessWanted = this.suspicion.needsWitness();
+		this.quietUntil = System.nanoTime() + ((this.suspicion.isActive() && !this.witnessWanted) ? PROBATION : 0);
+		while (!this.stopped) {
+			BrokerProblem end = step(connection);
+			if (end != null) {
+				judge(end);
+				return end;
+			}
+			long idle = this.backlog.tend(this.unanswered == 0 && this.doorbell.isFlushing());
+			long quiet = this.quietUntil - System.nanoTime();
+			this.doorbell.await((quiet > -PROBATION) ? Math.min(idle, PROBATION / 10) : idle);
+		}
+		readAnswers();
+		return null;
+	}
+
+	void stop() {
+		this.stopped = true;
+		this.doorbell.ring();
+	}
+
+	private @Nullable BrokerProblem step(BrokerConnection connection) {
+		// Read first, so that the answers that came before the loss are not missed.
+		BrokerProblem lost = this.loss;
+		readAnswers();
+		long now = System.nanoTime();
+		if (lost != null) {
+			return (this.setback != null) ? this.setback : lost;
+		}
+		if (this.unanswered > 0 && now - this.lastProgress > this.answerTimeout) {
+			return new BrokerProblem(Kind.CONNECTION_LOST, TimeoutException.class.getName(),
+					"The broker answered no message for twice the keep-alive");
+		}
+		if (this.setback == null) {
+			if (now - this.quietUntil >= 0) {
+				fillWindow(connection);
+			}
+		}
+		else if (this.unanswered == 0) {
+			if (this.setback.kind() != Kind.THROTTLED) {
+				return this.setback;
+			}
+			startOver(now + this.broker.throttled(this.setback).toNanos());
+		}
+		return null;
+	}
+
+	private void fillWindow(BrokerConnection connection) {
+		if (this.witnessWanted) {
+			this.witnessWanted = false;
+			this.backlog.after(this.suspicion.lastFailed())
+				.ifPresent((witness) -> send(connection, witness.withAcknowledgement(), true));
+		}
+		for (StoredMessage next = this.backlog.peek(); next != null
+				&& hasRoomFor(next, connection); next = this.backlog.peek()) {
+			this.backlog.advance();
+			send(connection, next, false);
+		}
+	}
+
+	private boolean hasRoomFor(StoredMessage next, BrokerConnection connection) {
+		// A broker may pass QoS 2 on only after its second round trip, so another QoS
+		// would overtake it.
+		boolean overtakes = this.lastQos == 2 && next.qos() != 2;
+		return this.unanswered == 0 || (this.unanswered < Math.min(this.allowance, connection.window(next.qos()))
+				&& this.bytesInFlight < MAX_BYTES_IN_FLIGHT && !overtakes && !this.suspicion.isActive());
+	}
+
+	private void send(BrokerConnection connection, StoredMessage message, boolean asWitness) {
+		if (this.unanswered++ == 0) {
+			this.lastProgress = System.nanoTime();
+		}
+		this.inFlight.put(message.id(), message);
+		this.bytesInFlight += message.payload().length;
+		this.lastQos = message.qos();
+		this.suspicion.sending(message.id(), asWitness);
+		connection.send(message);
+	}
+
+	private void readAnswers() {
+		int before = this.unanswered;
+		for (Answer answer = this.answers.poll(); answer != null; answer = this.answers.poll()) {
+			StoredMessage message = this.inFlight.get(answer.id());
+			if (message != null) {
+				this.unanswered--;
+				this.bytesInFlight -= message.payload().length;
+				settle(message, answer.refusal());
+			}
+		}
+		if (this.unanswered < before) {
+			this.lastProgress = System.nanoTime();
+		}
+	}
+
+	private void settle(StoredMessage message, @Nullable BrokerProblem refusal) {
+		if (refusal == null) {
+			this.inFlight.remove(message.id());
+			this.backlog.acknowledged(message.id());
+			this.suspicion.acknowledged(message.id());
+			this.broker.acknowledged();
+			this.allowance++;
+		}
+		else if (refusal.kind() == Kind.MESSAGE_REFUSED) {
+			this.inFlight.remove(message.id());
+			giveUp(message, refusal.detail());
+		}
+		else {
+			this.setback = refusal;
+		}
+	}
+
+	private void startOver(long at) {
+		this.inFlight.clear();
+		this.backlog.rewind();
+		this.setback = null;
+		this.allowance = 1;
+		this.quietUntil = at;
+	}
+
+	private void judge(BrokerProblem end) {
+		if (this.inFlight.size() == 1 && end.kind() != Kind.THROTTLED) {
+			StoredMessage message = this.inFlight.values().iterator().next();
+			boolean blamed = end.kind() == Kind.MESSAGE_REFUSED;
+			if (this.suspicion.failedAlone(message.id(), blamed)) {
+				giveUp(message, blamed ? end.detail() : "It failed every time it was sent, while another message "
+						+ "arrived. The broker may forbid its topic or its size. Last error: " + end.detail());
+			}
+		}
+	}
+
+	private void giveUp(StoredMessage message, String reason) {
+		this.backlog.giveUp(message, reason);
+		this.broker.forgetFailures();
+	}
+
+	@Override
+	public void acknowledged(long id) {
+		this.answers.add(new Answer(id, null));
+		this.doorbell.ring();
+	}
+
+	@Override
+	public void refused(long id, BrokerProblem problem) {
+		this.answers.add(new Answer(id, problem));
+		this.doorbell.ring();
+	}
+
+	@Override
+	public void lost(BrokerProblem problem) {
+		if (this.loss == null) {
+			this.loss = problem;
+		}
+		this.doorbell.ring();
+	}
+
+	private record Answer(long id, @Nullable BrokerProblem refusal) {
+	}
+
+}

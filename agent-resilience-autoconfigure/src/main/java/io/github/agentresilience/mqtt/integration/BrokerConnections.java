@@ -1,0 +1,36 @@
+package io.github.agentresilience.mqtt.integration;
+
+import java.util.function.Supplier;
+
+import io.github.agentresilience.mqtt.BrokerConnection;
+import io.github.agentresilience.mqtt.MqttPublisherConfig;
+import io.github.agentresilience.mqtt.MqttVersion;
+
+import org.springframework.boot.ssl.SslBundle;
+
+/**
+ * Makes connections with Spring Integration MQTT.
+ */
+public final class BrokerConnections {
+
+	private BrokerConnections() {
+	}
+
+	/** Returns a factory whose TLS connections, if any, trust what the JVM trusts. */
+	public static BrokerConnection.Factory of(MqttPublisherConfig config) {
+		return of(config, SslBundle::systemDefault);
+	}
+
+	/**
+	 * Returns a factory that asks for the SSL bundle at every TLS connection, so that a
+	 * renewed certificate is used without a restart.
+	 */
+	public static BrokerConnection.Factory of(MqttPublisherConfig config, Supplier<SslBundle> sslBundle) {
+		return (listener) -> {
+			BrokerSocket socket = new BrokerSocket(config.url(), sslBundle);
+			return (config.version() == MqttVersion.V5) ? new Mqtt5Connection(config, socket, listener)
+					: new Mqtt3Connection(config, socket, listener);
+		};
+	}
+
+}

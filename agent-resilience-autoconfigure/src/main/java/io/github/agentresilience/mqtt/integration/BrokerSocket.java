@@ -1,0 +1,191 @@
+package io.github.agentresilience.mqtt.integration;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+import javax.net.SocketFactory;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLSocket;
+
+import io.github.agentresilience.mqtt.BrokerUrl;
+
+import org.springframework.boot.ssl.SslBundle;
+
+/**
+ * The socket under one Paho client. Paho takes it for a plain one, and it does the TLS
+ * itself, so that three things hold on every transport: closing never blocks, a burst of
+ * packets costs one system call each way, and an early hang-up leaks no thread.
+ */
+final class BrokerSocket extends Socket {
+
+	static final int CONNECT_TIMEOUT_SECONDS = 10;
+
+	private static final int BUFFER_SIZE = 64 * 1024;
+
+	private final AtomicInteger packetsToCome = new AtomicInteger();
+
+	/** Carries the bytes. This object is only what Paho holds. */
+	private final Socket wire = new Socket();
+
+	private final BrokerUrl url;
+
+	private final Supplier<SslBundle> sslBundle;
+
+	private final CountDownLatch connectSent;
+
+	private InputStream input = InputStream.nullInputStream();
+
+	private OutputStream output = OutputStream.nullOutputStream();
+
+	BrokerSocket(BrokerUrl url, Supplier<SslBundle> sslBundle) {
+		this.url = url;
+		this.sslBundle = sslBundle;
+		// A WebSocket's handshake goes out before the CONNECT packet.
+		this.connectSent = new CountDownLatch((url.webSocketPath() != null) ? 2 : 1);
+	}
+
+	/** Returns the address to give to Paho. */
+	String plainUrl() {
+		String path = this.url.webSocketPath();
+		String address = this.url.host() + ":" + this.url.port();
+		return (path != null) ? "ws://" + address + path : "tcp://" + address;
+	}
+
+	SocketFactory asFactory() {
+		return new SingleSocketFactory(this);
+	}
+
+	/** Says that Paho is about to write one more packet, which earlier ones wait for. */
+	void expectPacket() {
+		this.packetsToCome.incrementAndGet();
+	}
+
+	@Override
+	public void connect(SocketAddress address, int timeout) throws IOException {
+		this.wire.connect(address, timeout);
+		this.wire.setTcpNoDelay(true);
+		this.wire.setSoTimeout(timeout);
+		Socket socket = this.url.tls() ? handshake() : this.wire;
+		this.input = new BufferedInputStream(new PatientInput(socket.getInputStream()));
+		this.output = new GatheringOutput(socket.getOutputStream());
+	}
+
+	private Socket handshake() throws IOException {
+		SslBundle bundle = this.sslBundle.get();
+		SSLSocket socket = (SSLSocket) bundle.createSslContext()
+			.getSocketFactory()
+			.createSocket(this.wire, this.url.host(), this.url.port(), true);
+		SSLParameters parameters = new SSLParameters(bundle.getOptions().getCiphers(),
+				bundle.getOptions().getEnabledProtocols());
+		parameters.setEndpointIdentificationAlgorithm("HTTPS");
+		socket.setSSLParameters(parameters);
+		socket.startHandshake();
+		return socket;
+	}
+
+	@Override
+	public InputStream getInputStream() {
+		return this.input;
+	}
+
+	@Override
+	public OutputStream getOutputStream() {
+		return this.output;
+	}
+
+	@Override
+	@SuppressWarnings("UnsynchronizedOverridesSynchronized")
+	public void setSoTimeout(int timeout) throws SocketException {
+		// Paho asks for one second, too short for a WebSocket handshake on a slow link.
+		// Reads keep the timeout of connecting.
+	}
+
+	@Override
+	public void shutdownInput() {
+		// Paho calls this before close(), and skips that if this throws.
+	}
+
+	@Override
+	@SuppressWarnings("UnsynchronizedOverridesSynchronized")
+	public void close() {
+		try {
+			this.wire.close();
+		}
+		catch (IOException ex) {
+			// It is of no more use either way.
+		}
+	}
+
+	/**
+	 * Holds back the end of the stream until CONNECT is written. Paho's connecting thread
+	 * polls for its reader to be running, for ever if that has already ended, as it has
+	 * when a proxy accepts the connection and hangs up.
+	 */
+	private final class PatientInput extends FilterInputStream {
+
+		PatientInput(InputStream in) {
+			super(in);
+		}
+
+		@Override
+		public int read(byte[] bytes, int offset, int length) throws IOException {
+			boolean ended = true;
+			try {
+				int count = this.in.read(bytes, offset, length);
+				ended = count < 0;
+				return count;
+			}
+			catch (SocketTimeoutException ex) {
+				ended = false;
+				throw ex;
+			}
+			finally {
+				if (ended) {
+					awaitConnectSent();
+				}
+			}
+		}
+
+		private void awaitConnectSent() {
+			try {
+				BrokerSocket.this.connectSent.await(3, TimeUnit.SECONDS);
+			}
+			catch (InterruptedException ex) {
+				Thread.currentThread().interrupt();
+			}
+		}
+
+	}
+
+	/**
+	 * Paho flushes after each packet. This flushes after the last that is expected.
+	 */
+	private final class GatheringOutput extends BufferedOutputStream {
+
+		GatheringOutput(OutputStream out) {
+			super(out, BUFFER_SIZE);
+		}
+
+		@Override
+		public synchronized void flush() throws IOException {
+			BrokerSocket.this.connectSent.countDown();
+			if (BrokerSocket.this.packetsToCome.updateAndGet((count) -> Math.max(0, count - 1)) == 0) {
+				super.flush();
+			}
+		}
+
+	}
+
+}

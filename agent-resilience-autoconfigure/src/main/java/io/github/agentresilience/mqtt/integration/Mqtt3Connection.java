@@ -1,0 +1,85 @@
+package io.github.agentresilience.mqtt.integration;
+
+import io.github.agentresilience.mqtt.MqttPublisherConfig;
+import io.github.agentresilience.mqtt.StoredMessage;
+import org.eclipse.paho.client.mqttv3.IMqttActionListener;
+import org.eclipse.paho.client.mqttv3.IMqttAsyncClient;
+import org.eclipse.paho.client.mqttv3.IMqttToken;
+import org.eclipse.paho.client.mqttv3.MqttConnectOptions;
+import org.eclipse.paho.client.mqttv3.MqttException;
+
+import org.springframework.integration.mqtt.core.Mqttv3ClientManager;
+
+/**
+ * A connection that speaks MQTT 3.1.1, whose broker states no limits and can refuse a
+ * message only by hanging up.
+ */
+@SuppressWarnings("removal")
+final class Mqtt3Connection extends ManagedConnection<IMqttAsyncClient> implements IMqttActionListener {
+
+	private static final int WINDOW = 100;
+
+	private final MqttPublisherConfig config;
+
+	Mqtt3Connection(MqttPublisherConfig config, BrokerSocket socket, Listener listener) {
+		super(socket, listener);
+		this.config = config;
+	}
+
+	@Override
+	Mqttv3ClientManager createManager() {
+		MqttConnectOptions options = new MqttConnectOptions();
+		options.setMqttVersion(MqttConnectOptions.MQTT_VERSION_3_1_1);
+		options.setServerURIs(new String[] { this.socket.plainUrl() });
+		options.setSocketFactory(this.socket.asFactory());
+		options.setConnectionTimeout(BrokerSocket.CONNECT_TIMEOUT_SECONDS);
+		options.setKeepAliveInterval((int) this.config.keepAlive().toSeconds());
+		options.setMaxInflight(2 * WINDOW);
+		options.setUserName(this.config.username());
+		if (this.config.password() != null) {
+			options.setPassword(this.config.password().toCharArray());
+		}
+		// On only while the manager is made, which otherwise logs advice to turn it on.
+		options.setAutomaticReconnect(true);
+		Mqttv3ClientManager manager = new Mqttv3ClientManager(options, this.config.clientId()) {
+
+			@Override
+			public void connectionLost(Throwable cause) {
+				Mqtt3Connection.this.listener.lost(Problems.whileSending(codeOf(cause), cause));
+			}
+
+		};
+		options.setAutomaticReconnect(false);
+		return manager;
+	}
+
+	/**
+	 * A broker holds QoS 2 messages until their second round trip. Past a limit that it
+	 * cannot state, it may acknowledge one and discard it, so they go one at a time.
+	 */
+	@Override
+	public int window(int qos) {
+		return (qos == 2) ? 1 : WINDOW;
+	}
+
+	@Override
+	void publish(IMqttAsyncClient client, StoredMessage message) throws MqttException {
+		client.publish(message.topic(), message.payload(), message.qos(), message.retain(), message.id(), this);
+	}
+
+	@Override
+	int codeOf(Throwable failure) {
+		return (failure instanceof MqttException mqtt) ? mqtt.getReasonCode() : 0;
+	}
+
+	@Override
+	public void onSuccess(IMqttToken token) {
+		this.listener.acknowledged((Long) token.getUserContext());
+	}
+
+	@Override
+	public void onFailure(IMqttToken token, Throwable failure) {
+		// A message fails only with its connection, which the manager hears of.
+	}
+
+}

@@ -1,0 +1,194 @@
+package io.github.agentresilience.mqtt.integration;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+
+import io.github.agentresilience.mqtt.BrokerProblem;
+import io.github.agentresilience.mqtt.MqttPublisherConfig;
+import io.github.agentresilience.mqtt.StoredMessage;
+import org.eclipse.paho.mqttv5.client.IMqttAsyncClient;
+import org.eclipse.paho.mqttv5.client.IMqttToken;
+import org.eclipse.paho.mqttv5.client.MqttActionListener;
+import org.eclipse.paho.mqttv5.client.MqttAsyncClient;
+import org.eclipse.paho.mqttv5.client.MqttConnectionOptions;
+import org.eclipse.paho.mqttv5.client.MqttDisconnectResponse;
+import org.eclipse.paho.mqttv5.common.MqttException;
+import org.eclipse.paho.mqttv5.common.MqttMessage;
+import org.eclipse.paho.mqttv5.common.packet.MqttProperties;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.integration.mqtt.core.Mqttv5ClientManager;
+
+/**
+ * A connection that speaks MQTT 5, whose broker states its limits and gives reasons.
+ */
+@SuppressWarnings("removal")
+final class Mqtt5Connection extends ManagedConnection<IMqttAsyncClient> {
+
+	private static final int MAX_WINDOW = 1000;
+
+	/** The most that a packet adds to topic and payload, a topic alias included. */
+	private static final int PACKET_OVERHEAD = 13;
+
+	private final MqttActionListener answers = new Answers();
+
+	private final MqttPublisherConfig config;
+
+	private volatile MqttProperties limits = new MqttProperties();
+
+	Mqtt5Connection(MqttPublisherConfig config, BrokerSocket socket, Listener listener) {
+		super(socket, listener);
+		this.config = config;
+	}
+
+	@Override
+	Mqttv5ClientManager createManager() {
+		MqttConnectionOptions options = new MqttConnectionOptions();
+		options.setServerURIs(new String[] { this.socket.plainUrl() });
+		options.setSocketFactory(this.socket.asFactory());
+		options.setConnectionTimeout(BrokerSocket.CONNECT_TIMEOUT_SECONDS);
+		options.setKeepAliveInterval((int) this.config.keepAlive().toSeconds());
+		options.setUserName(this.config.username());
+		if (this.config.password() != null) {
+			options.setPassword(this.config.password().getBytes(StandardCharsets.UTF_8));
+		}
+		// On only while the manager is made, which otherwise logs advice to turn it on.
+		options.setAutomaticReconnect(true);
+		Manager manager = new Manager(options);
+		options.setAutomaticReconnect(false);
+		return manager;
+	}
+
+	@Override
+	public int window(int qos) {
+		return Math.min(MAX_WINDOW, Objects.requireNonNullElse(this.limits.getReceiveMaximum(), MAX_WINDOW));
+	}
+
+	@Override
+	public void send(StoredMessage message) {
+		BrokerProblem breach = breachOfLimits(message);
+		if (breach != null) {
+			this.listener.refused(message.id(), breach);
+		}
+		else {
+			super.send(message);
+		}
+	}
+
+	/** Paho would send such a message to be hung up on, or quietly weaken it. */
+	private @Nullable BrokerProblem breachOfLimits(StoredMessage message) {
+		Long maxSize = this.limits.getMaximumPacketSize();
+		if (maxSize != null) {
+			int size = PACKET_OVERHEAD + message.topic().getBytes(StandardCharsets.UTF_8).length
+					+ message.payload().length;
+			if (size > maxSize) {
+				return Problems.whileSending(Problems.PACKET_TOO_LARGE,
+						"Packet too large: it has %d bytes, and the broker takes %d".formatted(size, maxSize));
+			}
+		}
+		if (message.retain() && Boolean.FALSE.equals(this.limits.isRetainAvailable())) {
+			return Problems.whileSending(Problems.RETAIN_NOT_SUPPORTED, "The broker does not retain messages");
+		}
+		if (message.qos() > 0 && maxQos() == 0) {
+			return Problems.whileSending(Problems.QOS_NOT_SUPPORTED, "The broker takes only QoS 0");
+		}
+		return null;
+	}
+
+	private int maxQos() {
+		return Objects.requireNonNullElse(this.limits.getMaximumQoS(), 2);
+	}
+
+	@Override
+	void publish(IMqttAsyncClient client, StoredMessage message) throws MqttException {
+		client.publish(message.topic(),
+				new MqttMessage(message.payload(), Math.min(message.qos(), maxQos()), message.retain(), null),
+				message.id(), this.answers);
+	}
+
+	@Override
+	int codeOf(Throwable failure) {
+		return (failure instanceof MqttException mqtt) ? mqtt.getReasonCode() : 0;
+	}
+
+	private static BrokerProblem problem(int code, @Nullable String brokersWords) {
+		String meaning = String.valueOf(new MqttException(code).getMessage());
+		return Problems.whileSending(code, (brokersWords != null) ? meaning + " " + brokersWords : meaning);
+	}
+
+	private final class Answers implements MqttActionListener {
+
+		@Override
+		public void onSuccess(IMqttToken token) {
+			long id = (Long) token.getUserContext();
+			int[] codes = token.getReasonCodes();
+			for (int index = 0; codes != null && index < codes.length; index++) {
+				if (codes[index] >= Problems.FIRST_FAILURE_CODE) {
+					Mqtt5Connection.this.listener.refused(id,
+							problem(codes[index], token.getResponseProperties().getReasonString()));
+					return;
+				}
+			}
+			Mqtt5Connection.this.listener.acknowledged(id);
+		}
+
+		@Override
+		public void onFailure(IMqttToken token, Throwable failure) {
+			// A message fails only with its connection, which the manager hears of.
+		}
+
+	}
+
+	private final class Manager extends Mqttv5ClientManager {
+
+		Manager(MqttConnectionOptions options) {
+			super(options, Mqtt5Connection.this.config.clientId());
+		}
+
+		@Override
+		public void start() {
+			try {
+				Client client = new Client();
+				client.setCallback(this);
+				setClient(client);
+				super.start();
+				Mqtt5Connection.this.limits = client.limits();
+			}
+			catch (MqttException ex) {
+				throw new IllegalStateException(ex);
+			}
+		}
+
+		@Override
+		public void disconnected(MqttDisconnectResponse response) {
+			MqttException failure = response.getException();
+			Mqtt5Connection.this.listener.lost((failure != null) ? Problems.whileSending(codeOf(failure), failure)
+					: problem(response.getReturnCode(), response.getReasonString()));
+		}
+
+	}
+
+	/**
+	 * Keeps the broker's answer to CONNECT, which the manager throws away.
+	 */
+	private final class Client extends MqttAsyncClient {
+
+		private @Nullable IMqttToken connectToken;
+
+		Client() throws MqttException {
+			super(Mqtt5Connection.this.socket.plainUrl(), Mqtt5Connection.this.config.clientId(), null);
+		}
+
+		@Override
+		public IMqttToken connect(MqttConnectionOptions options) throws MqttException {
+			this.connectToken = super.connect(options);
+			return this.connectToken;
+		}
+
+		MqttProperties limits() {
+			return Objects.requireNonNull(this.connectToken).getResponseProperties();
+		}
+
+	}
+
+}

@@ -1,0 +1,58 @@
+package io.github.agentresilience.mqtt.integration;
+
+import java.util.Objects;
+
+import io.github.agentresilience.mqtt.MqttEvent;
+import io.github.agentresilience.mqtt.ResilientMqttPublisher;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.core.convert.support.DefaultConversionService;
+import org.springframework.integration.mqtt.support.MqttHeaders;
+import org.springframework.messaging.Message;
+import org.springframework.messaging.MessageHandler;
+import org.springframework.messaging.MessageHandlingException;
+
+/**
+ * Ends a Spring Integration flow in the publisher's buffer. It reads the headers that the
+ * stock MQTT handlers read: {@code mqtt_topic}, {@code mqtt_qos} and
+ * {@code mqtt_retained}.
+ */
+@SuppressWarnings("removal")
+public final class MqttPublisherMessageHandler implements MessageHandler {
+
+	private final ResilientMqttPublisher publisher;
+
+	private final @Nullable String defaultTopic;
+
+	public MqttPublisherMessageHandler(ResilientMqttPublisher publisher) {
+		this(publisher, null);
+	}
+
+	private MqttPublisherMessageHandler(ResilientMqttPublisher publisher, @Nullable String defaultTopic) {
+		this.publisher = publisher;
+		this.defaultTopic = defaultTopic;
+	}
+
+	/** Returns a handler that uses this topic for a message without the header. */
+	public MqttPublisherMessageHandler withDefaultTopic(String topic) {
+		return new MqttPublisherMessageHandler(this.publisher, MqttEvent.of(topic, "").topic());
+	}
+
+	@Override
+	public void handleMessage(Message<?> message) {
+		String topic = Objects.requireNonNullElse(header(message, MqttHeaders.TOPIC, String.class),
+				Objects.toString(this.defaultTopic, ""));
+		if (topic.isEmpty()) {
+			throw new MessageHandlingException(message,
+					"The message has no topic. Set the header " + MqttHeaders.TOPIC + ", or use withDefaultTopic.");
+		}
+		this.publisher
+			.publish(new MqttEvent(topic, message.getPayload(), header(message, MqttHeaders.QOS, Integer.class),
+					Boolean.TRUE.equals(header(message, MqttHeaders.RETAINED, Boolean.class)), null));
+	}
+
+	private static <T> @Nullable T header(Message<?> message, String name, Class<T> type) {
+		return DefaultConversionService.getSharedInstance().convert(message.getHeaders().get(name), type);
+	}
+
+}

@@ -1,0 +1,8 @@
+/**
+ * The only code that sees Spring Integration MQTT and Paho. Neither appears in a public
+ * signature, so that they can be replaced.
+ */
+@NullMarked
+package io.github.agentresilience.mqtt.integration;
+
+import org.jspecify.annotations.NullMarked;
