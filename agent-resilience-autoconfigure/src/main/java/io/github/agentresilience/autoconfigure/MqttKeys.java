@@ -13,7 +13,8 @@ import org.springframework.util.unit.DataSize;
  */
 final class MqttKeys {
 
-	static final Keys<MqttPublisherConfig.Builder> KEYS = new Keys<MqttPublisherConfig.Builder>().secret("url", MqttPublisherConfig.Builder::url)
+	static final Keys<MqttPublisherConfig.Builder> KEYS = new Keys<MqttPublisherConfig.Builder>()
+		.secret("url", MqttPublisherConfig.Builder::url)
 		.secret("username", MqttPublisherConfig.Builder::username)
 		.secret("password", MqttPublisherConfig.Builder::password)
 		.optional("ssl.bundle", String.class, MqttPublisherConfig.Builder::sslBundle)
