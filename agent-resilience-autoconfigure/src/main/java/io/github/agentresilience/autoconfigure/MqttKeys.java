@@ -3,6 +3,7 @@ package io.github.agentresilience.autoconfigure;
 import java.nio.file.Path;
 import java.time.Duration;
 
+import io.github.agentresilience.mqtt.MqttPublisherConfig;
 import io.github.agentresilience.mqtt.MqttVersion;
 import io.github.agentresilience.mqtt.WhenFull;
 
