@@ -1,5 +1,7 @@
 package io.github.agentresilience.aop;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -26,16 +28,34 @@ final class Fallback {
 
 	private final @Nullable Method onProxy;
 
+	private final @Nullable MethodHandle hiddenBody;
+
 	private final @Nullable ProtectedMethod ownProtection;
 
 	Fallback(Method method, Declaration replaced, @Nullable ProtectedMethod ownProtection) {
 		this.method = method;
 		this.exception = FallbackSignatures.exceptionOf(method, replaced.method());
-		this.onProxy = isOverridable(method, replaced.type())
+		// A JDK proxy, as of an HTTP service client, cannot run such a method itself.
+		boolean hidden = replaced.type().isInterface() && method.isDefault()
+				&& !Modifier.isPublic(method.getDeclaringClass().getModifiers());
+		this.hiddenBody = hidden ? bodyOf(method) : null;
+		this.onProxy = (!hidden && isOverridable(method, replaced.type()))
 				? ClassUtils.getInterfaceMethodIfPossible(method, replaced.type()) : null;
 		this.ownProtection = ownProtection;
 		if (this.onProxy != null) {
 			ReflectionUtils.makeAccessible(this.onProxy);
+		}
+	}
+
+	private static MethodHandle bodyOf(Method method) {
+		try {
+			return MethodHandles.privateLookupIn(method.getDeclaringClass(), MethodHandles.lookup())
+				.unreflectSpecial(method, method.getDeclaringClass())
+				.asFixedArity();
+		}
+		catch (IllegalAccessException ex) {
+			throw new InvalidProtectionException(method, "is a fallback that cannot be called",
+					"Make its interface public.");
 		}
 	}
 
@@ -64,14 +84,21 @@ final class Fallback {
 				throw ex.getTargetException();
 			}
 		}
-		ProxyMethodInvocation direct = new DirectInvocation(failed, this.method, arguments);
+		ProxyMethodInvocation direct = new DirectInvocation(failed, arguments);
 		return (this.ownProtection != null) ? this.ownProtection.invoke(direct) : direct.proceed();
 	}
 
-	private static final class DirectInvocation extends ReflectiveMethodInvocation {
+	private final class DirectInvocation extends ReflectiveMethodInvocation {
 
-		DirectInvocation(ProxyMethodInvocation sibling, Method method, @Nullable Object[] arguments) {
-			super(sibling.getProxy(), sibling.getThis(), method, arguments, null, List.of());
+		DirectInvocation(ProxyMethodInvocation sibling, @Nullable Object[] arguments) {
+			super(sibling.getProxy(), sibling.getThis(), Fallback.this.method, arguments, null, List.of());
+		}
+
+		@Override
+		protected @Nullable Object invokeJoinpoint() throws Throwable {
+			MethodHandle body = Fallback.this.hiddenBody;
+			return (body != null) ? body.bindTo(getProxy()).invokeWithArguments(getArguments())
+					: super.invokeJoinpoint();
 		}
 
 	}

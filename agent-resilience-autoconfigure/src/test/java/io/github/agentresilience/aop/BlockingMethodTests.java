@@ -253,7 +253,7 @@ class BlockingMethodTests {
 	}
 
 	@CircuitProtected(fallback = "guess")
-	public interface WeatherApi {
+	interface WeatherApi {
 
 		@GetExchange("/today")
 		String today();
