@@ -23,7 +23,7 @@ class ArchitectureTests {
 		.importPath("target/classes");
 
 	private static final String CONTEXT = "org.springframework.beans.. org.springframework.context.. "
-			+ "org.springframework.core.. org.springframework.util.. org.springframework.aop.. org.apache.commons.logging "
+			+ "org.springframework.scheduling.. org.springframework.core.. org.springframework.util.. org.springframework.aop.. org.apache.commons.logging "
 			+ "tools.jackson.. io.micrometer.observation.. io.micrometer.common.. ";
 
 	private static final String REDIS = CONTEXT + "org.springframework.data.. org.springframework.dao.. ";

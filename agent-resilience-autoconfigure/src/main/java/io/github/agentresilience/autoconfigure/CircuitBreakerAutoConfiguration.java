@@ -2,12 +2,14 @@ package io.github.agentresilience.autoconfigure;
 
 import java.util.stream.Stream;
 
+import io.github.agentresilience.breaker.BreakerSync;
 import io.github.agentresilience.breaker.CircuitBreakerConfig;
 import io.github.agentresilience.breaker.CircuitBreakerRegistry;
 import io.github.agentresilience.breaker.TimeSource;
 import io.github.agentresilience.failure.FailureClassification;
 import io.github.agentresilience.failure.FailureClassifier;
 import io.github.agentresilience.failure.http.HttpClassifiers;
+import io.github.agentresilience.naming.NamedSettings;
 import io.github.agentresilience.retry.RetryConfig;
 import io.github.agentresilience.retry.RetryRegistry;
 
@@ -57,11 +59,28 @@ public final class CircuitBreakerAutoConfiguration {
 	@ConditionalOnMissingBean
 	CircuitBreakerRegistry agentResilienceCircuitBreakerRegistry(
 			NamedSections<CircuitBreakerConfig.Builder, CircuitBreakerConfig> settings,
-			FailureClassification classification, ObjectProvider<TimeSource> time, ApplicationEventPublisher events) {
+			FailureClassification classification, ObjectProvider<TimeSource> time, ObjectProvider<BreakerSync> fleet,
+			ApplicationEventPublisher events) {
+		BreakerSync sync = Stream.concat(Stream.of("default"), settings.entryNames().stream())
+			.filter((name) -> isSynced(settings, name))
+			.findFirst()
+			.map((name) -> fleet.getIfAvailable(() -> {
+				throw settings.entry(name)
+					.mistake("sync", "needs Redis, but none is configured",
+							ResilienceRedisAutoConfiguration.NO_REDIS_FIX);
+			}))
+			.orElse(null);
 		CircuitBreakerRegistry registry = new CircuitBreakerRegistry(settings, classification,
-				time.getIfAvailable(TimeSource::system));
+				time.getIfAvailable(TimeSource::system), sync);
 		registry.addListener(events::publishEvent);
 		settings.declaredNames().forEach(registry::get);
+		if (sync != null) {
+			sync.start((name) -> {
+				if (isSynced(settings, name)) {
+					registry.get(name);
+				}
+			});
+		}
 		return registry;
 	}
 
@@ -76,6 +95,10 @@ public final class CircuitBreakerAutoConfiguration {
 		RetryRegistry registry = new RetryRegistry(retries, classification, time.getIfAvailable(TimeSource::system));
 		retries.declaredNames().forEach(registry::get);
 		return registry;
+	}
+
+	private static boolean isSynced(NamedSettings<?, CircuitBreakerConfig> settings, String name) {
+		return settings.resolve(name).sync() != CircuitBreakerConfig.Sync.NONE;
 	}
 
 }

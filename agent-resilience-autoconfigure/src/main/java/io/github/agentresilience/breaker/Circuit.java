@@ -8,6 +8,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 import io.github.agentresilience.breaker.CircuitTransition.Cause;
@@ -47,6 +48,11 @@ final class Circuit {
 
 	private volatile Phase phase;
 
+	private volatile @Nullable CircuitLink link;
+
+	/** How often this node's own calls or operator have moved the circuit. */
+	private long ownMoves;
+
 	Circuit(String name, CircuitBreakerConfig config, TimeSource time, Consumer<CircuitTransition> listener) {
 		this.name = name;
 		this.config = config;
@@ -64,6 +70,22 @@ final class Circuit {
 		if (this.phase instanceof ClosedPhase) {
 			this.phase = newClosedPhase();
 		}
+	}
+
+	void link(CircuitLink link) {
+		this.link = link;
+	}
+
+	/**
+	 * Returns whether it is this node's turn to probe, as it always is without a fleet.
+	 */
+	boolean mayProbe(boolean now) {
+		CircuitLink linked = this.link;
+		return linked == null || linked.mayProbe(now);
+	}
+
+	synchronized long ownMoves() {
+		return this.ownMoves;
 	}
 
 	long trips() {
@@ -107,22 +129,36 @@ final class Circuit {
 	 */
 	@SuppressWarnings("ReferenceEquality")
 	void move(@Nullable Phase from, Phase to, Cause cause) {
+		moveIf(() -> from == null || from == this.phase, to, cause);
+	}
+
+	/** Enters {@code to} if the condition holds, which is tested under the lock. */
+	void moveIf(BooleanSupplier condition, Phase to, Cause cause) {
 		synchronized (this) {
-			if (from != null && from != this.phase) {
-				return;
-			}
-			CircuitState before = this.phase.state();
-			OpenPhase open = (to instanceof OpenPhase next) ? next : null;
-			if (open != null && before != CircuitState.OPEN) {
-				this.trips.incrementAndGet();
-			}
-			this.phase = to;
-			if (open != null || before != to.state()) {
-				this.unannounced.add(new CircuitTransition(this.name, before, to.state(), cause, this.time.instant(),
-						(open != null) ? open.length() : null, (open != null) ? open.forcedReason() : null));
+			if (condition.getAsBoolean()) {
+				enter(to, cause);
 			}
 		}
 		announce();
+	}
+
+	private void enter(Phase to, Cause cause) {
+		CircuitState before = this.phase.state();
+		OpenPhase open = (to instanceof OpenPhase next) ? next : null;
+		CircuitTransition transition = new CircuitTransition(this.name, before, to.state(), cause, this.time.instant(),
+				(open != null) ? open.length() : null, (open != null) ? open.forcedReason() : null);
+		this.phase = to;
+		if (open != null && before != CircuitState.OPEN) {
+			this.trips.incrementAndGet();
+		}
+		if (open != null || before != to.state()) {
+			this.unannounced.add(transition);
+		}
+		CircuitLink linked = this.link;
+		if (linked != null && cause != Cause.TIME_ELAPSED && cause != Cause.SYNCED) {
+			this.ownMoves++;
+			linked.moved(transition, (open != null) ? open.failedProbes() : 0);
+		}
 	}
 
 	/** One thread at a time announces. Others leave their transitions to it and go on. */
@@ -137,7 +173,7 @@ final class Circuit {
 		}
 	}
 
-	private ClosedPhase newClosedPhase() {
+	ClosedPhase newClosedPhase() {
 		return new ClosedPhase(this, FailureWindow.of(this.config, this.time));
 	}
 

@@ -65,6 +65,10 @@ public final class CircuitBreaker {
 		return this.circuit.config();
 	}
 
+	LinkedCircuit linkable() {
+		return new LinkedCircuit(this.name, this.circuit, this.time);
+	}
+
 	void reconfigure(CircuitBreakerConfig config) {
 		if (config.equals(config())) {
 			return;
@@ -148,7 +152,8 @@ public final class CircuitBreaker {
 		long now = this.time.nanoTime();
 		Phase phase = this.circuit.phaseAt(now);
 		if (phase instanceof HalfOpenPhase halfOpen) {
-			return halfOpen.freePlaces(now);
+			int free = halfOpen.freePlaces(now);
+			return (free > 0 && this.circuit.mayProbe(false)) ? free : 0;
 		}
 		return (phase instanceof ClosedPhase) ? Integer.MAX_VALUE : 0;
 	}

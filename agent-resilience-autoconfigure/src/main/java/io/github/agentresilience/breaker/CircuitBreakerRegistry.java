@@ -4,12 +4,14 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 import io.github.agentresilience.failure.FailureClassification;
 import io.github.agentresilience.naming.NameTable;
 import io.github.agentresilience.naming.NamedSettings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The application's breakers, by name.
@@ -29,9 +31,24 @@ public final class CircuitBreakerRegistry {
 
 	public CircuitBreakerRegistry(NamedSettings<CircuitBreakerConfig.Builder, CircuitBreakerConfig> settings,
 			FailureClassification classification, TimeSource time) {
+		this(settings, classification, time, null);
+	}
+
+	/**
+	 * Creates a registry whose breakers can share their state.
+	 * @param sync gets each breaker that has {@code sync} set, before its first call
+	 */
+	public CircuitBreakerRegistry(NamedSettings<CircuitBreakerConfig.Builder, CircuitBreakerConfig> settings,
+			FailureClassification classification, TimeSource time, @Nullable BreakerSync sync) {
 		this.settings = settings;
-		this.breakers = new NameTable<>("circuit breaker", settings::canonicalName,
-				(name) -> new CircuitBreaker(name, settings.resolve(name), classification, time, this.listeners));
+		this.breakers = new NameTable<>("circuit breaker", settings::canonicalName, (name) -> {
+			CircuitBreaker breaker = new CircuitBreaker(name, settings.resolve(name), classification, time,
+					this.listeners);
+			if (breaker.config().sync() != CircuitBreakerConfig.Sync.NONE) {
+				Objects.requireNonNull(sync, "A breaker with 'sync' needs a BreakerSync").attach(breaker.linkable());
+			}
+			return breaker;
+		});
 	}
 
 	/** Returns the breaker of that name. An unknown name gets the default settings. */

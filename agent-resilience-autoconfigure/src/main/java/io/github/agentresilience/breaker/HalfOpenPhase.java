@@ -40,7 +40,7 @@ final class HalfOpenPhase implements Phase {
 	}
 
 	synchronized @Nullable Admission admit(long now) {
-		if (freePlaces(now) <= 0) {
+		if (freePlaces(now) <= 0 || !this.circuit.mayProbe(true)) {
 			return null;
 		}
 		Probe probe = new Probe(now);
