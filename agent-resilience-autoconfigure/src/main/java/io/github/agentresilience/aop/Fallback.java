@@ -7,18 +7,22 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.aop.PointcutAdvisor;
 import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.ReflectiveMethodInvocation;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * One overload of a fallback. It is called through the bean's proxy, so that all its
- * annotations hold. One that the proxy cannot see, such as a private one, is called on
- * the bean itself, behind its own breaker and retry.
+ * One overload of a fallback. If advice applies to it, it is called through the bean's
+ * proxy, so that all its annotations hold. One that the proxy cannot see, such as a
+ * private one, is called on the bean itself, behind its own breaker and retry.
  */
 final class Fallback {
 
@@ -32,6 +36,8 @@ final class Fallback {
 
 	private final @Nullable ProtectedMethod ownProtection;
 
+	private volatile @Nullable Boolean advised;
+
 	Fallback(Method method, Declaration replaced, @Nullable ProtectedMethod ownProtection) {
 		this.method = method;
 		this.exception = FallbackSignatures.exceptionOf(method, replaced.method());
@@ -42,6 +48,7 @@ final class Fallback {
 		this.onProxy = (!hidden && isOverridable(method, replaced.type()))
 				? ClassUtils.getInterfaceMethodIfPossible(method, replaced.type()) : null;
 		this.ownProtection = ownProtection;
+		ReflectionUtils.makeAccessible(method);
 		if (this.onProxy != null) {
 			ReflectionUtils.makeAccessible(this.onProxy);
 		}
@@ -76,16 +83,39 @@ final class Fallback {
 		if (this.exception != null) {
 			arguments[arguments.length - 1] = failure;
 		}
-		if (this.onProxy != null && this.onProxy.getDeclaringClass().isInstance(failed.getProxy())) {
-			try {
-				return this.onProxy.invoke(failed.getProxy(), arguments);
-			}
-			catch (InvocationTargetException ex) {
-				throw ex.getTargetException();
-			}
+		if (this.onProxy != null && isAdvised(failed, this.onProxy)) {
+			return invoke(this.onProxy, failed.getProxy(), arguments);
 		}
-		ProxyMethodInvocation direct = new DirectInvocation(failed, arguments);
-		return (this.ownProtection != null) ? this.ownProtection.invoke(direct) : direct.proceed();
+		return (this.ownProtection != null) ? this.ownProtection.invoke(new DirectInvocation(failed, arguments))
+				: invokeOnBean(failed, arguments);
+	}
+
+	private boolean isAdvised(ProxyMethodInvocation sibling, Method onProxy) {
+		Boolean known = this.advised;
+		if (known == null) {
+			Class<?> type = Objects.requireNonNull(sibling.getThis()).getClass();
+			known = !(sibling.getProxy() instanceof Advised proxy) || Stream.of(proxy.getAdvisors())
+				.anyMatch((advisor) -> !(advisor instanceof PointcutAdvisor selective)
+						|| selective.getPointcut().getMethodMatcher().matches(onProxy, type));
+			this.advised = known;
+		}
+		return known && onProxy.getDeclaringClass().isInstance(sibling.getProxy());
+	}
+
+	private @Nullable Object invokeOnBean(ProxyMethodInvocation sibling, @Nullable Object[] arguments)
+			throws Throwable {
+		return (this.hiddenBody != null) ? this.hiddenBody.bindTo(sibling.getProxy()).invokeWithArguments(arguments)
+				: invoke(this.method, sibling.getThis(), arguments);
+	}
+
+	private static @Nullable Object invoke(Method method, @Nullable Object receiver, @Nullable Object[] arguments)
+			throws Throwable {
+		try {
+			return method.invoke(receiver, arguments);
+		}
+		catch (InvocationTargetException ex) {
+			throw ex.getTargetException();
+		}
 	}
 
 	private final class DirectInvocation extends ReflectiveMethodInvocation {
@@ -96,9 +126,7 @@ final class Fallback {
 
 		@Override
 		protected @Nullable Object invokeJoinpoint() throws Throwable {
-			MethodHandle body = Fallback.this.hiddenBody;
-			return (body != null) ? body.bindTo(getProxy()).invokeWithArguments(getArguments())
-					: super.invokeJoinpoint();
+			return invokeOnBean(this, getArguments());
 		}
 
 	}

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 
 import io.github.agentresilience.breaker.CircuitBreaker;
+import io.github.agentresilience.failure.CallRejectedException;
 import io.github.agentresilience.failure.Verdict;
 import io.github.agentresilience.retry.Retry;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ record Protection(@Nullable CircuitBreaker breaker, @Nullable Retry retry, List<
 	@Nullable Fallback fallbackFor(Throwable failure) {
 		for (Fallback fallback : this.fallbacks) {
 			if (fallback.handles(failure)) {
-				return isIgnored(failure) ? null : fallback;
+				return (failure instanceof CallRejectedException || !isIgnored(failure)) ? fallback : null;
 			}
 		}
 		return null;

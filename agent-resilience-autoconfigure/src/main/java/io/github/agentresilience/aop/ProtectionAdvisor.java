@@ -27,6 +27,13 @@ public final class ProtectionAdvisor implements PointcutAdvisor, Ordered, SmartI
 
 	private final ProtectedTypes types;
 
+	/**
+	 * A proxy passes the same {@link Method} object each time, so its identity finds the
+	 * answer faster than a map does. Entries are immutable, so a race only repeats a
+	 * look-up.
+	 */
+	private final @Nullable Lookup[] recent = new Lookup[1024];
+
 	private final MethodInterceptor interceptor = this::invoke;
 
 	private final StaticMethodMatcherPointcut pointcut = new StaticMethodMatcherPointcut() {
@@ -44,9 +51,19 @@ public final class ProtectionAdvisor implements PointcutAdvisor, Ordered, SmartI
 	}
 
 	private @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
-		Object bean = Objects.requireNonNull(invocation.getThis());
-		ProtectedMethod method = this.types.of(bean.getClass()).find(invocation.getMethod());
+		ProtectedMethod method = find(Objects.requireNonNull(invocation.getThis()).getClass(), invocation.getMethod());
 		return (method != null) ? method.invoke((ProxyMethodInvocation) invocation) : invocation.proceed();
+	}
+
+	@SuppressWarnings("ReferenceEquality")
+	private @Nullable ProtectedMethod find(Class<?> beanClass, Method invoked) {
+		int slot = System.identityHashCode(invoked) & (this.recent.length - 1);
+		Lookup lookup = this.recent[slot];
+		if (lookup == null || lookup.invoked() != invoked || lookup.beanClass() != beanClass) {
+			lookup = new Lookup(beanClass, invoked, this.types.of(beanClass).find(invoked));
+			this.recent[slot] = lookup;
+		}
+		return lookup.method();
 	}
 
 	@Override
@@ -67,6 +84,9 @@ public final class ProtectionAdvisor implements PointcutAdvisor, Ordered, SmartI
 	@Override
 	public void afterSingletonsInstantiated() {
 		this.types.start();
+	}
+
+	private record Lookup(Class<?> beanClass, Method invoked, @Nullable ProtectedMethod method) {
 	}
 
 }

@@ -3,6 +3,7 @@ package io.github.agentresilience.benchmarks.breaker;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.logging.LogManager;
 import java.util.stream.IntStream;
 
 import dev.failsafe.Failsafe;
@@ -51,6 +52,7 @@ public class CallBenchmark {
 
 	@Setup
 	public void create() {
+		LogManager.getLogManager().reset();
 		switch (this.library) {
 			case "ours" -> createOurs();
 			case "peer" -> createResilience4j();
