@@ -3,6 +3,8 @@ package io.github.agentresilience.redis;
 import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisURI;
@@ -19,6 +21,9 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
  * class repeats the URL, since it may hold a password.
  */
 public final class RedisUrl {
+
+	/** Lettuce leaves the port on a host with an underscore, as containers often have. */
+	private static final Pattern ADDRESS = Pattern.compile("([\\w.-]+)(?::(\\d+))?");
 
 	private final RedisURI uri;
 
@@ -37,7 +42,13 @@ public final class RedisUrl {
 			// and that its first part would be taken for the host.
 			if (!(uri.getRawPath() + uri.getRawQuery() + uri.getRawFragment()).contains("@")) {
 				RedisURI parsed = RedisURI.create(uri);
-				if (parsed.getHost() == null || uri.getHost() != null || !parsed.getHost().contains(":")) {
+				if (parsed.getHost() == null || uri.getHost() != null) {
+					return new RedisUrl(parsed);
+				}
+				Matcher address = ADDRESS.matcher(parsed.getHost());
+				if (address.matches()) {
+					parsed.setHost(address.group(1));
+					parsed.setPort((address.group(2) != null) ? Integer.parseInt(address.group(2)) : parsed.getPort());
 					return new RedisUrl(parsed);
 				}
 			}

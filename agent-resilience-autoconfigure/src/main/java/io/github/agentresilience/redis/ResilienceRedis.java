@@ -80,8 +80,17 @@ public final class ResilienceRedis implements DisposableBean {
 	 * @throws RedisAccessException if Redis refuses, or has not answered in time
 	 */
 	public Reply run(LuaScript script, List<String> keys, List<?> arguments) {
-		byte[][] encodedKeys = encode(keys);
-		byte[][] encodedArguments = encode(arguments);
+		// Set aside, because Netty swallows an interrupt while it starts.
+		boolean interrupted = Thread.interrupted();
+		try {
+			return run(script, encode(keys), encode(arguments));
+		}
+		finally {
+			keep(interrupted);
+		}
+	}
+
+	private Reply run(LuaScript script, byte[][] keys, byte[][] arguments) {
 		// Before the clock starts, since creating a client is slow and no fault of Redis.
 		connectionFactory();
 		long deadline = System.nanoTime() + this.settings.timeout().toNanos();
@@ -89,8 +98,7 @@ public final class ResilienceRedis implements DisposableBean {
 		while (true) {
 			CompletableFuture<Link> link = this.connector.link();
 			try {
-				List<?> values = answer(await(link, deadline).eval(script, withSource, encodedKeys, encodedArguments),
-						deadline);
+				List<?> values = answer(await(link, deadline).eval(script, withSource, keys, arguments), deadline);
 				if (this.away.get() && this.away.compareAndSet(true, false)) {
 					logger.info("Redis is back");
 				}

@@ -1,0 +1,221 @@
+package io.github.agentresilience.queue;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+import io.github.agentresilience.naming.UserText;
+import io.github.agentresilience.queue.QueueStore.Claim;
+import io.github.agentresilience.queue.QueueStore.Demand;
+import io.github.agentresilience.queue.QueueStore.Round;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The consuming side of one queue on this node.
+ * <p>
+ * Whatever a thread needs from the store is a {@link Turn}: to end a run, to renew it, to
+ * get a job, or to end one run and get the next. Turns that coincide travel together, so
+ * a busy queue makes one round trip for many jobs. Nothing is claimed ahead: a job leaves
+ * Redis only for a thread that is ready to run it, which keeps priorities exact.
+ * <p>
+ * A run is held from its claim until the store has heard of its end. While it is held the
+ * {@link LeaseKeeper} renews it, and sends an ending again that met an outage.
+ */
+final class Exchange {
+
+	private static final Log logger = LogFactory.getLog(Exchange.class);
+
+	private static final Duration AFTER_FAILURE = Duration.ofMillis(500);
+
+	private final Batcher<Turn> batcher = new Batcher<>(this::send, (turn) -> 1, QueueStore.MAX_EXCHANGE);
+
+	private final String queue;
+
+	private final QueueStore store;
+
+	private final BreakerGate gate;
+
+	private final Doorbell doorbell;
+
+	private final FailurePolicy failures;
+
+	private final LeaseKeeper keeper;
+
+	private final Outcomes outcomes;
+
+	private final Node node;
+
+	private volatile boolean listening;
+
+	// These three belong to whichever thread leads the batch.
+
+	private boolean jobsWaiting;
+
+	private boolean suspectsWaiting;
+
+	private boolean refused;
+
+	Exchange(String queue, QueueConfig config, QueueStore store, Node node) {
+		this.queue = queue;
+		this.store = store;
+		this.node = node;
+		this.gate = new BreakerGate((config.breaker() != null) ? node.breakers().get(config.breaker()) : null);
+		this.doorbell = new Doorbell(() -> this.gate.room() > 0);
+		this.failures = new FailurePolicy(config, node.classification(), this.gate);
+		this.keeper = new LeaseKeeper(queue, config, this);
+		this.outcomes = new Outcomes(queue, node.listeners());
+	}
+
+	/** Claims a job if one is ready. */
+	@Nullable Run claim() {
+		Run run = take(new Turn(null, null, true)).claimed;
+		// A first answer can tell of a job without giving it: a suspect, or a probe.
+		for (int tries = 0; run == null && tries < 3 && this.doorbell.hasWork(); tries++) {
+			run = take(new Turn(null, null, true)).claimed;
+		}
+		return run;
+	}
+
+	/** Returns true when a claim is worth trying, and false when the time is up. */
+	boolean awaitWork(long nanos) throws InterruptedException {
+		if (!this.listening) {
+			this.listening = true;
+			this.store.onWork(this.doorbell::ring);
+		}
+		return this.doorbell.await(nanos);
+	}
+
+	Ending failure(Run run, Throwable failure) {
+		return this.failures.decide(run.claim(), run.probe(), failure);
+	}
+
+	/**
+	 * Tells the store of the ending that the caller has just given the run.
+	 * @param wantsJob whether to claim the next job on the same trip
+	 */
+	Turn settle(Run run, Ending ending, boolean wantsJob) {
+		try {
+			return take(new Turn(run, ending, wantsJob));
+		}
+		catch (JobQueueException ex) {
+			run.leaveUnsent();
+			this.keeper.hurry();
+			throw ex;
+		}
+	}
+
+	private Turn take(Turn turn) {
+		take(List.of(turn));
+		return turn;
+	}
+
+	void take(List<Turn> turns) {
+		try {
+			this.batcher.submit(turns);
+		}
+		finally {
+			turns.forEach(this::conclude);
+		}
+	}
+
+	/** Runs on the thread whose turn it was, so that listeners never hold up a batch. */
+	private void conclude(Turn turn) {
+		turn.buried.forEach(this.outcomes::buried);
+		Run run = turn.run;
+		if (run == null || !turn.answered) {
+			return;
+		}
+		boolean over = turn.ending != null || (!turn.accepted && run.end(run.release(JobOutcome.LEASE_LOST)));
+		if (over && release(run)) {
+			this.outcomes.ended(run, turn.accepted);
+		}
+	}
+
+	/** Stops looking after a run, whose job then returns when its lease expires. */
+	void abandon(Run run) {
+		run.end(run.release(JobOutcome.LEASE_LOST));
+		release(run);
+	}
+
+	private boolean release(Run run) {
+		boolean held = this.keeper.release(run);
+		if (held && run.claim().suspect()) {
+			this.node.suspectSlot().release();
+		}
+		return held;
+	}
+
+	private void send(List<Turn> turns) {
+		List<Settlement> settlements = new ArrayList<>();
+		List<Turn> wanting = new ArrayList<>();
+		for (Turn turn : turns) {
+			if (turn.run != null) {
+				settlements
+					.add((turn.ending != null) ? turn.ending.settlement() : new Settlement.Renew(turn.run.claim()));
+			}
+			if (turn.wantsJob) {
+				wanting.add(turn);
+			}
+		}
+		Demand demand = demand(wanting.size());
+		Round round = exchange(settlements, demand);
+		int settled = 0;
+		for (Turn turn : turns) {
+			turn.answered = true;
+			turn.accepted = turn.run != null && round.accepted().get(settled++);
+		}
+		turns.get(0).buried = round.buried();
+		for (int i = 0; i < round.claims().size(); i++) {
+			Run run = new Run(this.queue, round.claims().get(i), demand.probes() ? this.gate.startProbe() : null);
+			this.keeper.hold(run);
+			wanting.get(i).claimed = run;
+		}
+		this.suspectsWaiting = round.suspects() > 0;
+		this.doorbell.update(round.ready() + Math.min(round.suspects(), this.node.suspectSlot().availablePermits()),
+				round.nextLook());
+	}
+
+	private Demand demand(int wanted) {
+		boolean probes = !this.gate.isClosed();
+		int jobs = wanted;
+		if (probes && wanted > 0) {
+			jobs = this.jobsWaiting ? Math.min(wanted, this.gate.room()) : 0;
+		}
+		return new Demand(jobs, jobs > 0 && this.suspectsWaiting && this.node.suspectSlot().tryAcquire(), probes);
+	}
+
+	private Round exchange(List<Settlement> settlements, Demand demand) {
+		Round round = null;
+		try {
+			round = this.store.exchange(settlements, demand);
+			this.refused = false;
+			this.jobsWaiting = round.ready() + round.suspects() > 0;
+			return round;
+		}
+		catch (JobQueueException ex) {
+			this.doorbell.update(0, AFTER_FAILURE);
+			if (!this.refused && !(ex instanceof QueueUnavailableException)) {
+				this.refused = true;
+				logger.error("Queue '" + UserText.forLog(this.queue) + "' stands still, and keeps trying. "
+						+ ex.getMessage());
+			}
+			throw ex;
+		}
+		finally {
+			if (demand.suspect() && (round == null || round.claims().stream().noneMatch(Claim::suspect))) {
+				this.node.suspectSlot().release();
+			}
+		}
+	}
+
+	/**
+	 * Returns the runs that are still held to their places, if the store can be reached.
+	 */
+	void handBack(Predicate<Run> which) {
+		this.keeper.handBack(which);
+	}
+
+}

@@ -1,0 +1,96 @@
+package io.github.agentresilience.queue;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+
+import io.github.agentresilience.breaker.Ranges;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Work to enqueue: a payload and how to treat it. Each {@code with} method returns a
+ * copy.
+ */
+public final class Job {
+
+	private final Object payload;
+
+	private final @Nullable String id;
+
+	private final Priority priority;
+
+	private final Map<String, String> metadata;
+
+	private final int maxAttempts;
+
+	private Job(Object payload, @Nullable String id, Priority priority, Map<String, String> metadata, int maxAttempts) {
+		this.payload = payload;
+		this.id = id;
+		this.priority = priority;
+		this.metadata = metadata;
+		this.maxAttempts = maxAttempts;
+	}
+
+	/** Creates a job whose payload is written as JSON when it is enqueued. */
+	public static Job of(Object payload) {
+		return new Job(Objects.requireNonNull(payload, "A job needs a payload"), null, Priority.NORMAL, Map.of(), 0);
+	}
+
+	/**
+	 * Gives the job an id, which makes it safe to enqueue again after an error. Without
+	 * one it gets a new id each time.
+	 */
+	public Job withId(String id) {
+		return new Job(this.payload, JobLimits.checkId(id), this.priority, this.metadata, this.maxAttempts);
+	}
+
+	public Job withPriority(Priority priority) {
+		return new Job(this.payload, this.id, Objects.requireNonNull(priority, "priority"), this.metadata,
+				this.maxAttempts);
+	}
+
+	/** Adds an entry that the handler and the dead letter can read. */
+	public Job withMetadata(String key, String value) {
+		Map<String, String> metadata = new LinkedHashMap<>(this.metadata);
+		metadata.put(Objects.requireNonNull(key, "key"), Objects.requireNonNull(value, "value"));
+		long length = metadata.entrySet()
+			.stream()
+			.mapToLong((entry) -> entry.getKey().length() + entry.getValue().length())
+			.sum();
+		if (metadata.size() > JobLimits.MAX_METADATA_ENTRIES || length > JobLimits.MAX_METADATA_LENGTH) {
+			throw new IllegalArgumentException(
+					"A job's metadata may have %d entries and %d characters: put the rest in the payload"
+						.formatted(JobLimits.MAX_METADATA_ENTRIES, JobLimits.MAX_METADATA_LENGTH));
+		}
+		return new Job(this.payload, this.id, this.priority, Collections.unmodifiableMap(metadata), this.maxAttempts);
+	}
+
+	/** Overrules the queue's {@code max-attempts}, which counts the first run too. */
+	public Job withMaxAttempts(int maxAttempts) {
+		return new Job(this.payload, this.id, this.priority, this.metadata,
+				Ranges.between("maxAttempts", maxAttempts, 1, JobLimits.MAX_ATTEMPTS));
+	}
+
+	public Object payload() {
+		return this.payload;
+	}
+
+	/** Returns the id that was given, if any. */
+	public @Nullable String id() {
+		return this.id;
+	}
+
+	public Priority priority() {
+		return this.priority;
+	}
+
+	public Map<String, String> metadata() {
+		return this.metadata;
+	}
+
+	int maxAttempts() {
+		return this.maxAttempts;
+	}
+
+}

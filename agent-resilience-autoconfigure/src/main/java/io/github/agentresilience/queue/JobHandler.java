@@ -1,0 +1,25 @@
+package io.github.agentresilience.queue;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Makes a bean's method run the jobs of a queue. A return completes the job, and a throw
+ * fails it. If the method returns a {@code Future} or {@code CompletionStage}, its result
+ * decides.
+ * <p>
+ * The method takes the payload, whose type says how the JSON is read, a {@link Delivery},
+ * or both. A job can be delivered more than once, so it must be safe to repeat.
+ */
+@Target({ ElementType.METHOD, ElementType.ANNOTATION_TYPE })
+@Retention(RetentionPolicy.RUNTIME)
+@Documented
+public @interface JobHandler {
+
+	/** The queue's name, which may be a {@code ${...}} placeholder. */
+	String value();
+
+}

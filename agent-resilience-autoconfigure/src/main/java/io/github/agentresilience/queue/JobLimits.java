@@ -1,0 +1,76 @@
+package io.github.agentresilience.queue;
+
+import java.time.Duration;
+import java.time.Instant;
+
+import io.github.agentresilience.breaker.Ranges;
+import io.github.agentresilience.naming.Names;
+import io.github.agentresilience.naming.UserText;
+
+/**
+ * The limits of a queue. Past one, the call is refused with an exception that names it.
+ */
+public final class JobLimits {
+
+	/** Queues in one application. */
+	public static final int MAX_QUEUES = 10_000;
+
+	/** Characters in a job's id. */
+	public static final int MAX_ID_LENGTH = 512;
+
+	/** Metadata entries on one job. */
+	public static final int MAX_METADATA_ENTRIES = 64;
+
+	/** Characters in all the metadata keys and values of one job. */
+	public static final int MAX_METADATA_LENGTH = 16_384;
+
+	/** Characters kept of an error's message. The rest is cut. */
+	public static final int MAX_ERROR_LENGTH = 2_000;
+
+	/** Attempts that a job may be given, and leases that it may lose. */
+	public static final int MAX_ATTEMPTS = 1_000;
+
+	/** Steps of one job. Each result may be as large as a payload. */
+	public static final int MAX_STEPS = 1_000;
+
+	/** Jobs in one {@link JobQueue#enqueueAll}. */
+	public static final int MAX_BATCH_SIZE = 100_000;
+
+	/** Dead letters in one page. */
+	public static final int MAX_PAGE_SIZE = 1_000;
+
+	/** How far ahead a job may be scheduled. */
+	public static final Duration MAX_DELAY = Duration.ofDays(36_500);
+
+	/** The instant before which a job must be scheduled. */
+	public static final Instant LATEST = Instant.parse("2200-01-01T00:00:00Z");
+
+	private JobLimits() {
+	}
+
+	static String checkId(String id) {
+		if (!isId(id)) {
+			throw new IllegalArgumentException(
+					"A job id must have 1 to %d characters, and no control character or half of a surrogate pair, but is '%s'"
+						.formatted(MAX_ID_LENGTH, UserText.forLog(id)));
+		}
+		return id;
+	}
+
+	static boolean isId(String id) {
+		return !id.isEmpty() && id.length() <= MAX_ID_LENGTH && id.chars().noneMatch(Character::isISOControl)
+				&& survivesUtf8(id);
+	}
+
+	static String checkName(String kind, String name) {
+		Ranges.require(survivesUtf8(Names.check(kind, name)),
+				"A " + kind + " name must not hold half of a surrogate pair");
+		return name;
+	}
+
+	/** UTF-8 has no form for a lone surrogate, so two such texts could become one. */
+	private static boolean survivesUtf8(String text) {
+		return text.codePoints().noneMatch((point) -> Character.getType(point) == Character.SURROGATE);
+	}
+
+}

@@ -1,0 +1,12 @@
+package io.github.agentresilience.queue;
+
+/**
+ * Hears of each run that ends on this node. Declare one as a bean, or pass it to
+ * {@link JobQueues#addListener}. It is called on a worker's thread, so it must be quick.
+ */
+@FunctionalInterface
+public interface JobListener {
+
+	void onFinished(JobEvent event);
+
+}

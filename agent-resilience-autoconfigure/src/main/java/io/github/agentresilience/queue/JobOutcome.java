@@ -1,0 +1,26 @@
+package io.github.agentresilience.queue;
+
+/**
+ * How one run of a job ended.
+ */
+public enum JobOutcome {
+
+	/** The job is done and gone. */
+	COMPLETED,
+
+	/** It failed, spent an attempt, and will run again. */
+	RETRIED,
+
+	/** It met an outage or a Retry-After, and will run again with its attempts intact. */
+	DEFERRED,
+
+	/** It has become a dead letter. */
+	DEAD,
+
+	/** The node shut down, and returned it to its place. */
+	HANDED_BACK,
+
+	/** The lease had been taken back, so the run's result did not count. */
+	LEASE_LOST
+
+}

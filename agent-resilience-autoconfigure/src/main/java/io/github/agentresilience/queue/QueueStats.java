@@ -1,0 +1,16 @@
+package io.github.agentresilience.queue;
+
+import java.time.Duration;
+
+/**
+ * A queue at one moment, across all nodes.
+ *
+ * @param ready jobs that wait only for a worker
+ * @param scheduled jobs that wait for their time: scheduled ones, retries and deferrals
+ * @param running jobs that a worker holds
+ * @param dead dead letters
+ * @param paused whether claims are paused
+ * @param oldestAge how long the oldest ready job has been ready; zero without one
+ */
+public record QueueStats(long ready, long scheduled, long running, long dead, boolean paused, Duration oldestAge) {
+}

@@ -1,0 +1,166 @@
+package io.github.agentresilience.queue;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+
+import io.github.agentresilience.failure.Timeouts;
+import io.micrometer.observation.Observation;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread that runs a queue's jobs, one after another. A queue has as many as its
+ * {@code concurrency}.
+ */
+final class Worker {
+
+	private static final Log logger = LogFactory.getLog(Worker.class);
+
+	private final JobQueue queue;
+
+	private final Exchange exchange;
+
+	private final Handler handler;
+
+	private final Thread thread;
+
+	private volatile boolean stopping;
+
+	/** The run whose handler is being called. Guarded by this, as is every interrupt. */
+	private @Nullable Run current;
+
+	private boolean timedOut;
+
+	Worker(JobQueue queue, Handler handler, ThreadFactory threads) {
+		this.queue = queue;
+		this.exchange = queue.exchange();
+		this.handler = handler;
+		this.thread = threads.newThread(this::work);
+	}
+
+	void start() {
+		this.thread.start();
+	}
+
+	/** Claims nothing more, and lets a running job go on. */
+	synchronized void stop() {
+		this.stopping = true;
+		if (this.current == null) {
+			this.thread.interrupt();
+		}
+	}
+
+	void awaitStop(long deadline) throws InterruptedException {
+		TimeUnit.NANOSECONDS.timedJoin(this.thread, deadline - System.nanoTime());
+	}
+
+	synchronized @Nullable Run current() {
+		return this.current;
+	}
+
+	/** Tells a handler whose job has been handed back to give up. */
+	synchronized void interrupt() {
+		if (this.current != null) {
+			this.thread.interrupt();
+		}
+	}
+
+	private void work() {
+		Run run = null;
+		while (run != null || !this.stopping) {
+			try {
+				run = (run != null) ? process(run) : next();
+			}
+			catch (InterruptedException | JobQueueException ex) {
+				// The loop ends on a stop, and the doorbell sets the pace in an outage.
+				run = null;
+			}
+			catch (RuntimeException | Error ex) {
+				logger.error("A worker of " + this.queue + " met an unexpected error, and carries on", ex);
+				if (run != null) {
+					this.exchange.abandon(run);
+				}
+				run = null;
+			}
+		}
+	}
+
+	private @Nullable Run next() throws InterruptedException {
+		return (this.exchange.awaitWork(Long.MAX_VALUE) && !this.stopping) ? this.exchange.claim() : null;
+	}
+
+	/** Runs a job, and returns the next if the trip that settled it has brought one. */
+	private @Nullable Run process(Run run) {
+		Ending ending = begin(run) ? handle(run) : run.release(JobOutcome.HANDED_BACK);
+		return run.end(ending) ? this.exchange.settle(run, ending, !this.stopping).claimed : null;
+	}
+
+	private Ending handle(Run run) {
+		Duration timeout = this.queue.config().timeout();
+		CompletableFuture<Boolean> alarm = (timeout != null) ? setAlarm(run, timeout) : null;
+		Throwable failure = null;
+		try {
+			Delivery delivery = this.queue.deliver(run);
+			try (Observation.Scope scope = run.observation().openScope()) {
+				this.handler.handle(delivery);
+			}
+		}
+		catch (Throwable ex) {
+			failure = ex;
+		}
+		if (alarm != null) {
+			alarm.complete(false);
+		}
+		if (finish() && timeout != null) {
+			failure = new JobTimeoutException(timeout, failure);
+		}
+		return (failure != null) ? this.exchange.failure(run, failure) : run.completion();
+	}
+
+	private CompletableFuture<Boolean> setAlarm(Run run, Duration timeout) {
+		CompletableFuture<Boolean> alarm = new CompletableFuture<>();
+		alarm.completeOnTimeout(true, timeout.toNanos(), TimeUnit.NANOSECONDS).thenAccept((expired) -> {
+			if (expired) {
+				timeOut(run);
+			}
+		});
+		return alarm;
+	}
+
+	private synchronized void timeOut(Run run) {
+		if (run == this.current) {
+			this.timedOut = true;
+			Timeouts.interrupt(this.thread);
+		}
+	}
+
+	private synchronized boolean begin(Run run) {
+		this.current = this.stopping ? null : run;
+		this.timedOut = false;
+		return !this.stopping;
+	}
+
+	/** Keeps this run's interrupt from the next, and returns whether it timed out. */
+	private synchronized boolean finish() {
+		this.current = null;
+		if (this.timedOut) {
+			Timeouts.clear(this.thread);
+		}
+		Thread.interrupted();
+		return this.timedOut;
+	}
+
+	/**
+	 * What runs a job.
+	 */
+	@FunctionalInterface
+	interface Handler {
+
+		void handle(Delivery delivery) throws Throwable;
+
+	}
+
+}

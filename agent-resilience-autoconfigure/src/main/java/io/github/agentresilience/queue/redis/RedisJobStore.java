@@ -1,0 +1,90 @@
+package io.github.agentresilience.queue.redis;
+
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+import io.github.agentresilience.queue.JobLimits;
+import io.github.agentresilience.queue.JobStore;
+import io.github.agentresilience.queue.QueueConfig;
+import io.github.agentresilience.queue.QueueStore;
+import io.github.agentresilience.redis.LuaScript;
+import io.github.agentresilience.redis.RedisAccessException;
+import io.github.agentresilience.redis.Reply;
+import io.github.agentresilience.redis.ResilienceRedis;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/**
+ * Keeps queues in Redis, with the two things that they share: the set of their names, and
+ * the channel on which idle workers hear of work.
+ */
+public final class RedisJobStore implements JobStore {
+
+	private static final Log logger = LogFactory.getLog(RedisJobStore.class);
+
+	private static final LuaScript NAMES = LuaScript.load(RedisJobStore.class, "names.lua");
+
+	/** By the queue's hash tag, which is what the scripts publish. */
+	private final Map<String, Runnable> listeners = new ConcurrentHashMap<>();
+
+	private final AtomicBoolean subscribed = new AtomicBoolean();
+
+	private final ResilienceRedis redis;
+
+	public RedisJobStore(ResilienceRedis redis) {
+		this.redis = redis;
+	}
+
+	@Override
+	public QueueStore open(String name, QueueConfig config) {
+		// Encoded, so that no name can end the hash tag or reach into another queue's
+		// keys.
+		String tag = URLEncoder.encode(name, StandardCharsets.UTF_8);
+		ScriptRunner scripts = new ScriptRunner(this.redis, this.redis.key("queue:{" + tag + "}:meta"));
+		return new RedisQueueStore(scripts, config, () -> register(name), (listener) -> listen(tag, listener));
+	}
+
+	@Override
+	public Set<String> names() {
+		Reply reply = new ScriptRunner(this.redis, this.redis.key("queues")).run(NAMES, List.of());
+		Set<String> names = new HashSet<>();
+		while (reply.hasNext()) {
+			names.add(reply.text());
+		}
+		return names;
+	}
+
+	private void register(String name) {
+		try {
+			this.redis.run(NAMES, List.of(this.redis.key("queues")), List.of(name, JobLimits.MAX_QUEUES));
+		}
+		catch (RedisAccessException ex) {
+			logger.debug("A queue works, but other nodes cannot list it until the next try", ex);
+		}
+	}
+
+	private void listen(String tag, Runnable listener) {
+		this.listeners.put(tag, listener);
+		if (this.subscribed.compareAndSet(false, true)) {
+			this.redis.subscribe(this.redis.key("wake"), this::wake);
+		}
+	}
+
+	private void wake(byte[] message) {
+		Runnable listener = this.listeners.get(new String(message, StandardCharsets.UTF_8));
+		if (listener != null) {
+			listener.run();
+		}
+		else if (message.length == 0) {
+			// The subscription has just begun, so any queue may have missed a message.
+			this.listeners.values().forEach(Runnable::run);
+		}
+	}
+
+}

@@ -1,0 +1,110 @@
+package io.github.agentresilience.queue;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+import io.github.agentresilience.local.RedisServer;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Timeout;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Gives each test a Redis of its own, and closes all that the test has opened.
+ */
+@Timeout(value = 3, unit = TimeUnit.MINUTES)
+abstract class QueueFixture {
+
+	static final String KEYS = "agent-resilience:queue:{q}:";
+
+	private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+
+	final RedisServer redis = closing(RedisServer.start());
+
+	@AfterEach
+	void closeAll() throws Exception {
+		while (!this.opened.isEmpty()) {
+			this.opened.pop().close();
+		}
+	}
+
+	final <T extends AutoCloseable> T closing(T resource) {
+		this.opened.push(resource);
+		return resource;
+	}
+
+	final TestNode node(String... settings) {
+		return closing(TestNode.on(this.redis.url(), settings));
+	}
+
+	final JobQueue queue(String... settings) {
+		return node(settings).start().queue();
+	}
+
+	static ConditionFactory await() {
+		return Awaitility.await()
+			.atMost(Duration.ofSeconds(60))
+			.pollDelay(Duration.ZERO)
+			.pollInterval(Duration.ofMillis(10));
+	}
+
+	static Job job(String id) {
+		return Job.of(id).withId(id);
+	}
+
+	static List<Job> jobs(int count) {
+		return IntStream.range(0, count).mapToObj((i) -> job("job-" + i)).toList();
+	}
+
+	static Delivery next(JobQueue queue) {
+		return queue.dequeue(Duration.ofSeconds(60)).orElseThrow();
+	}
+
+	/** Completes all that is ready, and returns the ids in the order of delivery. */
+	static List<String> drain(JobQueue queue) {
+		List<String> ids = new ArrayList<>();
+		for (Optional<Delivery> next; (next = queue.dequeue()).isPresent();) {
+			ids.add(next.get().id());
+			next.get().complete();
+		}
+		return ids;
+	}
+
+	/** Returns ready, scheduled, running and dead. */
+	static List<Integer> depths(JobQueue queue) {
+		QueueStats stats = queue.stats();
+		return LongStream.of(stats.ready(), stats.scheduled(), stats.running(), stats.dead())
+			.mapToObj(Math::toIntExact)
+			.toList();
+	}
+
+	static void awaitDepths(JobQueue queue, Integer... depths) {
+		await().ignoreException(QueueUnavailableException.class)
+			.untilAsserted(() -> assertThat(depths(queue)).containsExactly(depths));
+	}
+
+	/** Returns the queue's keys that hold anything about a job. */
+	final List<String> jobKeys() {
+		return this.redis.command("KEYS", KEYS + "*")
+			.lines()
+			.filter((key) -> !key.endsWith(":meta") && !key.contains(":receipt:"))
+			.toList();
+	}
+
+	final long calls(String command) {
+		Matcher calls = Pattern.compile("^calls=(\\d+)").matcher(this.redis.info("cmdstat_" + command));
+		return calls.find() ? Long.parseLong(calls.group(1)) : 0;
+	}
+
+}
