@@ -25,7 +25,8 @@ final class ProtectedMethod {
 
 	private final Supplier<RetryRegistry> retries;
 
-	private volatile @Nullable Protection protection;
+	/** Immutable, so a race only binds it twice. */
+	private @Nullable Protection protection;
 
 	ProtectedMethod(Declaration declaration, List<Fallback> fallbacks, Supplier<CircuitBreakerRegistry> breakers,
 			Supplier<RetryRegistry> retries) {

@@ -23,6 +23,8 @@ public final class NameTable<T> {
 
 	private final Map<String, T> byName = new ConcurrentSkipListMap<>();
 
+	private final List<Consumer<T>> observers = new ArrayList<>();
+
 	private final String kind;
 
 	private final UnaryOperator<String> canonicalName;
@@ -41,15 +43,32 @@ public final class NameTable<T> {
 		return (known != null) ? known : create(Names.check(this.kind, name));
 	}
 
-	private synchronized T create(String spelling) {
-		if (this.bySpelling.size() >= MAX_NAMES && !this.bySpelling.containsKey(spelling)) {
-			throw new IllegalStateException(("Cannot create the %s '%s': the limit of %d names is reached. "
-					+ "Name it after the dependency, not after a request or a user.")
-				.formatted(this.kind, spelling, MAX_NAMES));
+	private T create(String spelling) {
+		T named;
+		List<Consumer<T>> toTell;
+		synchronized (this) {
+			if (this.bySpelling.size() >= MAX_NAMES && !this.bySpelling.containsKey(spelling)) {
+				throw new IllegalStateException(("Cannot create the %s '%s': the limit of %d names is reached. "
+						+ "Name it after the dependency, not after a request or a user.")
+					.formatted(this.kind, spelling, MAX_NAMES));
+			}
+			String name = this.canonicalName.apply(spelling);
+			toTell = this.byName.containsKey(name) ? List.of() : List.copyOf(this.observers);
+			named = this.byName.computeIfAbsent(name, this.factory);
+			this.bySpelling.put(spelling, named);
 		}
-		T named = this.byName.computeIfAbsent(this.canonicalName.apply(spelling), this.factory);
-		this.bySpelling.put(spelling, named);
+		toTell.forEach((observer) -> observer.accept(named));
 		return named;
+	}
+
+	/** Passes each thing to the observer once: those that exist, and those created later. */
+	public void onEach(Consumer<T> observer) {
+		List<T> existing;
+		synchronized (this) {
+			this.observers.add(observer);
+			existing = all();
+		}
+		existing.forEach(observer);
 	}
 
 	/** Returns what has this name, and creates nothing. */
