@@ -99,7 +99,10 @@ public final class CircuitBreakerRegistry {
 		this.listeners.add(listener);
 	}
 
-	/** Passes each breaker to the observer once: those that exist, and those created later. */
+	/**
+	 * Passes each breaker to the observer once: those that exist, and those created
+	 * later.
+	 */
 	public void onEach(Consumer<CircuitBreaker> observer) {
 		this.breakers.onEach(observer);
 	}

@@ -61,7 +61,9 @@ public final class NameTable<T> {
 		return named;
 	}
 
-	/** Passes each thing to the observer once: those that exist, and those created later. */
+	/**
+	 * Passes each thing to the observer once: those that exist, and those created later.
+	 */
 	public void onEach(Consumer<T> observer) {
 		List<T> existing;
 		synchronized (this) {

@@ -49,7 +49,9 @@ public final class RetryRegistry {
 		return this.retries.all();
 	}
 
-	/** Passes each retry to the observer once: those that exist, and those created later. */
+	/**
+	 * Passes each retry to the observer once: those that exist, and those created later.
+	 */
 	public void onEach(Consumer<Retry> observer) {
 		this.retries.onEach(observer);
 	}
