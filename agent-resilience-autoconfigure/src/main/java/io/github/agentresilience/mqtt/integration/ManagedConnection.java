@@ -23,6 +23,8 @@ import org.springframework.integration.mqtt.event.MqttConnectionFailedEvent;
 @SuppressWarnings("removal")
 abstract class ManagedConnection<C> implements BrokerConnection {
 
+	private static final int NOT_CONNECTED = 32104;
+
 	private static final int TOO_MANY_IN_FLIGHT = 32202;
 
 	private static final long DISCONNECT_TIMEOUT_MILLIS = 1000;
@@ -83,8 +85,10 @@ abstract class ManagedConnection<C> implements BrokerConnection {
 			catch (Exception ex) {
 				// Paho may free a place in its window just after it reports the answer.
 				if (codeOf(ex) != TOO_MANY_IN_FLIGHT || attempt == 1000) {
-					// Paho then reports the loss, with the broker's reason if it gave
-					// one.
+					// Paho reports a lost connection itself, with the broker's reason.
+					if (codeOf(ex) != NOT_CONNECTED) {
+						this.listener.lost(Problems.whileSending(codeOf(ex), ex));
+					}
 					abort();
 					return;
 				}

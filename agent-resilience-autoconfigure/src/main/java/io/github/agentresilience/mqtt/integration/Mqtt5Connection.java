@@ -186,7 +186,16 @@ final class Mqtt5Connection extends ManagedConnection<IMqttAsyncClient> {
 		}
 
 		MqttProperties limits() {
-			return Objects.requireNonNull(this.connectToken).getResponseProperties();
+			IMqttToken token = Objects.requireNonNull(this.connectToken);
+			MqttProperties limits = token.getResponseProperties();
+			Integer receiveMaximum = limits.getReceiveMaximum();
+			if (receiveMaximum != null && receiveMaximum < 0) {
+				// Paho reads 32768 and above as negative, and would then never send. Its
+				// own listener applies the limits, so that is run again.
+				limits.setReceiveMaximum(receiveMaximum & 0xFFFF);
+				token.getActionCallback().onSuccess(token);
+			}
+			return limits;
 		}
 
 	}

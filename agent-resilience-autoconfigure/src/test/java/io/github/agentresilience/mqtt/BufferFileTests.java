@@ -1,0 +1,141 @@
+package io.github.agentresilience.mqtt;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.time.Instant;
+
+import io.github.agentresilience.local.ChildProcess;
+import io.github.agentresilience.local.MqttBroker;
+import io.github.agentresilience.mqtt.Subscriber.Arrival;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import static io.github.agentresilience.mqtt.Rig.await;
+import static io.github.agentresilience.mqtt.Rig.numbers;
+import static io.github.agentresilience.mqtt.Rig.publish;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+class BufferFileTests {
+
+	@RegisterExtension
+	final Rig rig = new Rig();
+
+	private MqttBroker broker;
+
+	private MqttPublisherConfig.Builder config;
+
+	private Path database;
+
+	@BeforeEach
+	void prepareABrokerThatIsDown() throws IOException {
+		this.broker = this.rig.artemis();
+		this.config = this.rig.config(this.broker.port());
+		this.database = Files.createDirectories(this.rig.buffer()).resolve(BufferDirectory.DATABASE);
+	}
+
+	@ParameterizedTest
+	@ValueSource(ints = { 0, 40_960 })
+	void aCorruptDatabaseIsSetAsideAndReportedAndThePublisherStarts(int offset) throws IOException {
+		try (ResilientMqttPublisher publisher = this.rig.publisher(this.config)) {
+			publish(publisher, numbers(0, 2000));
+		}
+		try (RandomAccessFile file = new RandomAccessFile(this.database.toFile(), "rw")) {
+			file.seek(offset);
+			file.writeBytes("damage".repeat(1000));
+		}
+		byte[] damaged = Files.readAllBytes(this.database);
+		Subscriber subscriber = this.rig.subscriber(this.broker.start());
+		ResilientMqttPublisher publisher = this.rig.publisher(this.config);
+		publisher.publishCritical("events/a", "new");
+		subscriber.expect("new");
+		assertThat(publisher.status().corruptFiles()).singleElement().satisfies((name) -> {
+			assertThat(this.rig.buffer().resolve(name)).hasBinaryContent(damaged);
+			assertThat(this.rig.warnings()).anyMatch((line) -> line.contains("corrupt") && line.contains(name));
+		});
+	}
+
+	@Test
+	void aDatabaseDamagedWhileInUseIsSetAsideToo() throws IOException {
+		ResilientMqttPublisher publisher = this.rig.publisher(this.config);
+		for (int count = 0; count < 4000; count++) {
+			publisher.publishCritical("events/a", new byte[3000]);
+		}
+		try (RandomAccessFile file = new RandomAccessFile(this.database.toFile(), "rw")) {
+			file.seek(40_960);
+			file.write(new byte[100_000]);
+		}
+		Subscriber subscriber = this.rig.subscriber(this.broker.start());
+		await().until(() -> !publisher.status().corruptFiles().isEmpty());
+		publisher.publishCritical("events/a", "new");
+		await().until(() -> subscriber.firstArrivals().contains("new"));
+	}
+
+	@Test
+	void aSecondProcessOnTheSameDirectoryGetsAClearError() {
+		ResilientMqttPublisher first = this.rig.publisher(this.config);
+		// A second publisher in this process must fail without loosening the first's
+		// lock.
+		assertThatExceptionOfType(BufferException.class).isThrownBy(() -> this.rig.publisher(this.config))
+			.withMessageContaining("in use by another process");
+		ChildProcess second = PublishingProcess.start(this.rig, this.broker.port(), 1, 0);
+		assertThat(second.awaitExit()).isOne();
+		assertThat(second.output()).contains("in use by another process", "buffer.directory");
+		first.publishCritical("events/a", "unharmed");
+		first.stop();
+		assertThat(this.rig.publisher(this.config).status().buffered()).isOne();
+	}
+
+	@Test
+	void aDirectoryThatCannotBeUsedIsNamed() throws IOException {
+		Path file = Files.createFile(this.rig.file("not-a-directory"));
+		assertThatExceptionOfType(BufferException.class)
+			.isThrownBy(() -> this.rig.publisher(this.config.bufferDirectory(file)))
+			.withMessageContainingAll(file.toString(), "buffer.directory");
+	}
+
+	@Test
+	void aDirectoryMayHaveAnyName() {
+		Path directory = this.rig.file("a b?mode=memory#100%");
+		this.rig.publisher(this.config.bufferDirectory(directory)).publishCritical("a", "b");
+		assertThat(directory.resolve(BufferDirectory.DATABASE)).isNotEmptyFile();
+	}
+
+	@Test
+	void opensFormatOne() throws Exception {
+		try (InputStream fixture = getClass().getResourceAsStream("buffer-format-1.sql")) {
+			execute(new String(fixture.readAllBytes(), StandardCharsets.UTF_8));
+		}
+		Subscriber subscriber = this.rig.subscriber(this.broker.start());
+		ResilientMqttPublisher publisher = this.rig.publisher(this.config);
+		subscriber.expect("alert", "beat");
+		assertThat(subscriber.arrivals()).extracting(Arrival::topic).containsExactly("events/a", "events/b");
+		assertThat(publisher.undeliverable().list(10)).containsExactly(new UndeliverableMessage(3, "events/d", 6, 2,
+				true, Instant.ofEpochMilli(1000), Instant.ofEpochMilli(2000), "Not authorized"));
+	}
+
+	@Test
+	void aNewerFormatIsRefusedAndLeftUntouched() throws Exception {
+		execute("CREATE TABLE future (id INTEGER); PRAGMA user_version = 2");
+		byte[] before = Files.readAllBytes(this.database);
+		assertThatExceptionOfType(BufferException.class).isThrownBy(() -> this.rig.publisher(this.config))
+			.withMessageContaining("has format 2");
+		assertThat(this.database).hasBinaryContent(before);
+	}
+
+	private void execute(String script) throws Exception {
+		try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + this.database)) {
+			connection.createStatement().executeUpdate(script);
+		}
+	}
+
+}

@@ -1,0 +1,56 @@
+package io.github.agentresilience.mqtt;
+
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+import io.github.agentresilience.local.ChildProcess;
+import io.github.agentresilience.local.Loopback;
+import io.github.agentresilience.mqtt.integration.BrokerConnections;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * A publisher in a JVM of its own, for tests to kill. It publishes numbers, prints each
+ * once it is accepted, and ends by itself after a minute.
+ */
+final class PublishingProcess {
+
+	private PublishingProcess() {
+	}
+
+	static ChildProcess start(Rig rig, int port, int count, int padding) {
+		return rig.closeLater(ChildProcess.startJvm(rig.file("process.log"),
+				List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx64m"), PublishingProcess.class,
+				"tcp://" + Loopback.HOST + ":" + port, rig.buffer().toString(), String.valueOf(count),
+				String.valueOf(padding)));
+	}
+
+	static int accepted(ChildProcess process) {
+		return (int) process.output().lines().filter((line) -> line.startsWith("accepted")).count();
+	}
+
+	public static void main(String[] arguments) throws InterruptedException {
+		MqttPublisherConfig config = MqttPublisherConfig.builder()
+			.url(arguments[0])
+			.bufferDirectory(Path.of(arguments[1]))
+			.build();
+		ResilientMqttPublisher publisher = new ResilientMqttPublisher(config, BrokerConnections.of(config),
+				JsonMapper.shared(), Clock.systemUTC());
+		publisher.start();
+		long end = System.nanoTime() + Rig.PATIENCE.toNanos();
+		String padding = " ".repeat(Integer.parseInt(arguments[3]));
+		for (int number = 0; number < Integer.parseInt(arguments[2]) && end - System.nanoTime() > 0;) {
+			try {
+				publisher.publishCritical("events/test", number + padding);
+				System.out.println("accepted " + number++);
+			}
+			catch (BufferException ex) {
+				System.out.println("refused, accepting=" + publisher.status().accepting() + ": " + ex.getMessage());
+				Thread.sleep(100);
+			}
+		}
+		TimeUnit.NANOSECONDS.sleep(end - System.nanoTime());
+	}
+
+}

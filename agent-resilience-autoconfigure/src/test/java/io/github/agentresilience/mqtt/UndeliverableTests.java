@@ -1,0 +1,164 @@
+package io.github.agentresilience.mqtt;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+import io.github.agentresilience.local.ArtemisBroker;
+import io.github.agentresilience.local.Mosquitto;
+import io.github.agentresilience.local.MqttBroker;
+import io.github.agentresilience.mqtt.integration.BrokerConnections;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.json.JsonMapper;
+
+import static io.github.agentresilience.mqtt.Rig.await;
+import static io.github.agentresilience.mqtt.Rig.flush;
+import static io.github.agentresilience.mqtt.Rig.numbers;
+import static io.github.agentresilience.mqtt.Rig.publish;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+class UndeliverableTests {
+
+	private static final String LARGE = "x".repeat(2000);
+
+	@RegisterExtension
+	final Rig rig = new Rig();
+
+	@ParameterizedTest
+	@ValueSource(ints = { 1, 2 })
+	void aMessageThatAnAclDeniesIsSetAsideAndCanBeReplayedAfterTheFix(int qos) throws IOException {
+		Path acl = Files.writeString(this.rig.file("acl"), "topic read events/#\ntopic write events/test\n");
+		Mosquitto broker = this.rig.mosquitto().configure("acl_file " + acl).start();
+		checkRefusal(broker, this.rig.config(broker.port()).qos(qos), "Not authorized", broker::configure);
+	}
+
+	@Test
+	void aMessageOverTheBrokersStatedLimitIsSetAsideAndCanBeReplayedAfterTheFix() {
+		ArtemisBroker broker = this.rig.artemis().configure("maximumPacketSize=1000").start();
+		checkRefusal(broker, this.rig.config(broker.port()), "the broker takes 1000", broker::configure);
+	}
+
+	@Test
+	void aMessageThatKeepsDroppingTheConnectionIsSetAsideAndCanBeReplayedAfterTheFix() {
+		Mosquitto broker = this.rig.mosquitto().configure("max_packet_size 1000").start();
+		checkRefusal(broker, this.rig.config(broker.port()).version(MqttVersion.V3_1_1), "failed every time",
+				broker::configure);
+	}
+
+	@Test
+	void aMessageOverALimitThatTheBrokerDoesNotStateIsSetAside() {
+		Mosquitto broker = this.rig.mosquitto().configure("message_size_limit 1000").start();
+		checkRefusal(broker, this.rig.config(broker.port()), "", broker::configure);
+	}
+
+	private void checkRefusal(MqttBroker broker, MqttPublisherConfig.Builder config, String reason, Runnable fix) {
+		Subscriber subscriber = this.rig.subscriber(broker);
+		ResilientMqttPublisher publisher = this.rig.publisher(config);
+		publish(publisher, numbers(0, 30));
+		publisher.publishCritical("events/refused", LARGE);
+		publish(publisher, numbers(30, 60));
+		flush(publisher);
+		subscriber.expect(numbers(0, 60));
+		assertThat(publisher.undeliverable().list(10)).singleElement().satisfies((message) -> {
+			assertThat(message.topic()).isEqualTo("events/refused");
+			assertThat(message.reason()).isNotBlank().contains(reason);
+		});
+
+		fix.run();
+		broker.restart();
+		subscriber.connect();
+		assertThat(publisher.undeliverable().replayAll()).isOne();
+		await().until(() -> subscriber.firstArrivals().contains(LARGE));
+		assertThat(publisher.status().undeliverable()).isZero();
+	}
+
+	@Test
+	void aRetainedMessageIsNotQuietlySentWithoutRetain() {
+		Mosquitto broker = this.rig.mosquitto().configure("retain_available false", "max_qos 1").start();
+		ResilientMqttPublisher publisher = this.rig.publisher(this.rig.config(broker.port()).qos(2));
+		publisher.publish(MqttEvent.of("events/a", "state").withRetain(true));
+		publisher.publishCritical("events/a", "goes at QoS 1");
+		flush(publisher);
+		assertThat(publisher.undeliverable().list(10)).singleElement()
+			.satisfies((message) -> assertThat(message.reason()).contains("does not retain"));
+		assertThat(publisher.status().sent()).isOne();
+	}
+
+	@Test
+	void aQuotaDelaysAMessageButNeverMakesItUndeliverable() {
+		ArtemisBroker broker = this.rig.artemis().start();
+		Subscriber subscriber = this.rig.subscriber(broker);
+		// A broker cannot be made to meet its quota on cue, so its answers are rewritten.
+		AtomicInteger refusals = new AtomicInteger();
+		MqttPublisherConfig config = this.rig.config(broker.port()).build();
+		BrokerConnection.Factory overQuota = (listener) -> BrokerConnections.of(config)
+			.create(new BrokerConnection.Listener() {
+
+				@Override
+				public void acknowledged(long id) {
+					if (id == 1 && refusals.incrementAndGet() <= 5) {
+						refused(id, new BrokerProblem(BrokerProblem.Kind.THROTTLED, "0x97", "Quota exceeded"));
+					}
+					else {
+						listener.acknowledged(id);
+					}
+				}
+
+				@Override
+				public void refused(long id, BrokerProblem problem) {
+					listener.refused(id, problem);
+				}
+
+				@Override
+				public void lost(BrokerProblem problem) {
+					listener.lost(problem);
+				}
+
+			});
+		ResilientMqttPublisher publisher = this.rig
+			.closeLater(new ResilientMqttPublisher(config, overQuota, JsonMapper.shared(), Clock.systemUTC()));
+		publish(publisher, numbers(0, 10));
+		await().until(() -> publisher.status().problem() != null);
+		assertThat(publisher.status().connected()).isTrue();
+		flush(publisher);
+		subscriber.expect(numbers(0, 10));
+		assertThat(publisher.status().sent()).isEqualTo(10);
+		assertThat(publisher.status().problem()).isNull();
+		assertThat(this.rig.warnings()).singleElement().asString().contains("THROTTLED");
+	}
+
+	@Test
+	void listsInPagesAndReplaysOrDeletesOneOrAll() {
+		ArtemisBroker broker = this.rig.artemis().configure("maximumPacketSize=1000").start();
+		ResilientMqttPublisher publisher = this.rig.publisher(this.rig.config(broker.port()));
+		numbers(0, 600).forEach((number) -> publisher.publishCritical("events/" + number, LARGE));
+		flush(publisher);
+		publisher.stop();
+		broker.stop();
+		UndeliverableMessages messages = publisher.undeliverable();
+		List<UndeliverableMessage> first = messages.list(2);
+		assertThat(first).extracting(UndeliverableMessage::topic).containsExactly("events/0", "events/1");
+		assertThat(messages.payload(first.get(0).id()).orElseThrow()).asString().isEqualTo(LARGE);
+
+		assertThat(messages.replay(first.get(0).id())).isTrue();
+		assertThat(messages.replay(first.get(0).id())).isFalse();
+		assertThat(messages.delete(first.get(1).id())).isTrue();
+		assertThat(messages.payload(first.get(1).id())).isEmpty();
+		assertThat(messages.listAfter(first.get(1).id(), 1)).extracting(UndeliverableMessage::topic)
+			.containsExactly("events/2");
+		assertThatIllegalArgumentException().isThrownBy(() -> messages.list(1001)).withMessageContaining("1000");
+		assertThat(publisher.status().undeliverable()).isEqualTo(598);
+		assertThat(messages.purge()).isEqualTo(598);
+		assertThat(publisher.status().undeliverableBytes()).isZero();
+		assertThat(publisher.status().buffered()).isOne();
+		assertThat(this.rig.warnings()).filteredOn((line) -> line.contains("undeliverable")).hasSize(1);
+	}
+
+}
