@@ -79,11 +79,14 @@ final class Exchange {
 		return run;
 	}
 
-	/** Returns true when a claim is worth trying, and false when the time is up. */
+	/** Has a waiting thread ask the store now, whatever it said last. */
+void lookNow() { this.doorbell.ring(); }
+
+/** Returns true when a claim is worth trying, and false when the time is up. */
 	boolean awaitWork(long nanos) throws InterruptedException {
 		if (!this.listening) {
 			this.listening = true;
-			this.store.onWork(this.doorbell::ring);
+			this.store.onWork(this::lookNow);
 		}
 		return this.doorbell.await(nanos);
 	}

@@ -1,0 +1,74 @@
+package io.github.agentresilience.benchmarks.queue;
+
+import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
+
+/**
+ * The rows that have no peer: whether an operation's cost stays flat as a queue grows,
+ * and how long a script holds Redis.
+ */
+final class Growth {
+
+	private static final int SAMPLE = 10_000;
+
+	private final RedisServer redis;
+
+	private final Ours ours;
+
+	private final Report report;
+
+	Growth(RedisServer redis, Ours ours, Report report) {
+		this.redis = redis;
+		this.ours = ours;
+		this.report = report;
+	}
+
+	void backlog() {
+		reset();
+		for (int backlog : new int[] { 10_000, 1_000_000 }) {
+			this.ours.enqueueAll((int) (backlog - this.ours.queue().stats().ready()) / 1000 * 1000, 200);
+			double[] enqueued = new double[9];
+			double[] drained = new double[enqueued.length];
+			for (int i = 0; i < enqueued.length; i++) {
+				enqueued[i] = SAMPLE / this.ours.enqueueAll(SAMPLE, 200);
+				drained[i] = SAMPLE / this.ours.drain(SAMPLE, 64);
+			}
+			String behind = String.format(Locale.ROOT, ", backlog of %,d", backlog);
+			this.report.alone("`enqueueAll`" + behind, "jobs/s", Report.median(enqueued));
+			this.report.alone("Drain at concurrency 64" + behind, "jobs/s", Report.median(drained));
+		}
+		reportLongestScript("Longest script on the way to that backlog");
+	}
+
+	void deadLetters() {
+		reset();
+		this.ours.enqueueAll(100_000, 200);
+		this.ours.drain(100_000, 64, () -> {
+			throw new PermanentJobFailure("planted");
+		});
+		DeadLetters letters = this.ours.queue().deadLetters();
+		this.report.alone("100,000 dead letters: first page of 50", "ms", millis(() -> letters.list(50)));
+		this.report.alone("100,000 dead letters: last page of 50", "ms", millis(() -> letters.list(99_950, 50)));
+		this.report.alone("100,000 dead letters: counts by cause", "ms", millis(letters::causes));
+		this.report.alone("100,000 dead letters: `replayAll`", "jobs/s", 100_000 / Ours.seconds(letters::replayAll));
+		reportLongestScript("Longest script among those");
+	}
+
+	private static double millis(Runnable call) {
+		return Report.median(DoubleStream.generate(() -> Ours.seconds(call) * 1000).limit(200).toArray());
+	}
+
+	private void reset() {
+		this.redis.command("FLUSHALL");
+		this.redis.command("CONFIG", "SET", "latency-monitor-threshold", "1");
+		this.redis.command("LATENCY", "RESET");
+	}
+
+	/** LATENCY LATEST has four lines for each event: name, time, latest and longest. */
+	private void reportLongestScript(String path) {
+		List<String> lines = this.redis.command("LATENCY", "LATEST").lines().toList();
+		int event = lines.indexOf("command");
+		this.report.atMost(path, "ms", (event >= 0) ? Double.parseDouble(lines.get(event + 3)) : 0, 10);
+	}
+
+}

@@ -1,0 +1,172 @@
+package io.github.agentresilience.benchmarks.queue;
+
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.springframework.boot.Banner;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/**
+ * The job queue as applications use it: one application that only enqueues, and one with
+ * a {@link JobHandler} for each concurrency.
+ */
+final class Ours implements Contender {
+
+	private static final int BULK = 1000;
+
+	private final Map<Integer, ConfigurableApplicationContext> applications = new HashMap<>();
+
+	private final ExecutorService callers = Executors.newCachedThreadPool();
+
+	private final String url;
+
+	private final JobQueue queue;
+
+	Ours(String url) {
+		this.url = url;
+		this.queue = application(4).getBean(JobQueues.class).get("bench");
+	}
+
+	JobQueue queue() {
+		return this.queue;
+	}
+
+	private ConfigurableApplicationContext application(int concurrency) {
+		return this.applications.computeIfAbsent(concurrency, (absent) -> {
+			ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class).web(WebApplicationType.NONE)
+				.bannerMode(Banner.Mode.OFF)
+				.properties("logging.level.root=error", "agent-resilience.redis.url=" + this.url, "agent-resilience.queues.bench.concurrency=" + concurrency)
+				.run();
+			context.getBean(JobWorkers.class).stop();
+			return context;
+		});
+	}
+
+	/** Starts the applications, which must happen while the queue is empty. */
+	void prepare(int... concurrencies) {
+		IntStream.of(concurrencies).forEach(this::application);
+	}
+
+	@Override
+	public double enqueue(int jobs, int bytes, int callers) {
+		String text = Task.padding(bytes);
+		AtomicInteger left = new AtomicInteger(jobs);
+		Runnable caller = () -> {
+			for (int number; (number = left.getAndDecrement()) > 0;) {
+				this.queue.enqueue(Job.of(new Task(number, text)));
+			}
+		};
+		return seconds(() -> Stream.generate(() -> CompletableFuture.runAsync(caller, this.callers)).limit(callers).toList().forEach(CompletableFuture::join));
+	}
+
+	@Override
+	public double enqueueAll(int jobs, int bytes) {
+		String text = Task.padding(bytes);
+		return seconds(() -> {
+			for (int first = 0; first < jobs; first += BULK) {
+				this.queue.enqueueAll(IntStream.range(first, first + BULK).mapToObj((number) -> Job.of(new Task(number, text))).toList());
+			}
+		});
+	}
+
+	@Override
+	public double drain(int jobs, int concurrency) {
+		return drain(jobs, concurrency, () -> {
+		});
+	}
+
+	/** Returns the seconds until that many runs of the handler have been settled. */
+	double drain(int jobs, int concurrency, Runnable handler) {
+		Application application = application(concurrency).getBean(Application.class);
+		JobWorkers workers = application(concurrency).getBean(JobWorkers.class);
+		application.handler = handler;
+		application.left.set(jobs);
+		double seconds = seconds(() -> {
+			workers.start();
+			application.done.acquireUninterruptibly();
+		});
+		workers.stop();
+		return seconds;
+	}
+
+	@Override
+	public double drainByHand(int jobs) {
+		return seconds(() -> {
+			for (int i = 0; i < jobs; i++) {
+				try (Delivery delivery = this.queue.dequeue().orElseThrow()) {
+					delivery.payload(Task.class);
+					delivery.complete();
+				}
+			}
+		});
+	}
+
+	@Override
+	public double idleLatency(int jobs) {
+		Application application = application(16).getBean(Application.class);
+		JobWorkers workers = application(16).getBean(JobWorkers.class);
+		AtomicLong started = new AtomicLong();
+		application.handler = () -> started.set(System.nanoTime());
+		workers.start();
+		Task task = new Task(0, Task.padding(200));
+		double[] millis = new double[jobs];
+		for (int i = 0; i < jobs; i++) {
+			LockSupport.parkNanos(Duration.ofMillis(2).toNanos());
+			application.left.set(1);
+			long start = System.nanoTime();
+			this.queue.enqueue(Job.of(task));
+			application.done.acquireUninterruptibly();
+			millis[i] = (double) (started.get() - start) / 1e6;
+		}
+		workers.stop();
+		return Report.median(millis);
+	}
+
+	static double seconds(Runnable work) {
+		long start = System.nanoTime();
+		work.run();
+		return (double) (System.nanoTime() - start) / 1e9;
+	}
+
+	@Override
+	public void close() {
+		this.callers.shutdown();
+		this.applications.values().forEach(ConfigurableApplicationContext::close);
+	}
+
+	record Task(int number, String text) {
+
+		/** Returns the text that brings a task's JSON to about that size. */
+		static String padding(int bytes) {
+			return "x".repeat(bytes - "{'number':12345,'text':''}".length());
+		}
+
+	}
+
+	@ImportAutoConfiguration({ CircuitBreakerAutoConfiguration.class, ResilienceRedisAutoConfiguration.class, JobQueueAutoConfiguration.class })
+	static class Application implements JobListener {
+
+		private final AtomicInteger left = new AtomicInteger();
+
+		private final Semaphore done = new Semaphore(0);
+
+		private volatile Runnable handler = () -> {
+		};
+
+		@JobHandler("bench")
+		void handle(Task task) {
+			this.handler.run();
+		}
+
+		@Override
+		public void onFinished(JobEvent event) {
+			if (this.left.decrementAndGet() == 0) {
+				this.done.release();
+			}
+		}
+
+	}
+
+}

@@ -1,0 +1,125 @@
+package io.github.agentresilience.benchmarks.queue;
+
+import java.util.function.ToDoubleFunction;
+import org.springframework.boot.DefaultApplicationArguments;
+
+/**
+ * Prints the queue rows. {@code --only=a,b} picks rows by their keys, and {@code --aof}
+ * switches on Redis's append-only file for both contenders.
+ */
+public final class QueueSuite {
+
+	private static final String PEER = "BullMQ";
+
+	private static final int SMALL = 200;
+
+	private static final int LARGE = 20_000;
+
+	private static final int WARM_UPS = 3;
+
+	private static final int SAMPLES = 5;
+
+	private final RedisServer redis;
+
+	private final Ours ours;
+
+	private final Contender peer;
+
+	private final List<String> only;
+
+	private final Report report;
+
+	private QueueSuite(RedisServer redis, Ours ours, Contender peer, List<String> only) {
+		this.redis = redis;
+		this.ours = ours;
+		this.peer = peer;
+		this.only = only;
+		this.report = new Report("Job queue (Redis %s, append-only file %s, BullMQ %s)".formatted(redis.info("redis_version"), redis.info("aof_enabled").equals("1") ? "on" : "off", BullMq.VERSION));
+	}
+
+	public static void main(String[] arguments) throws Exception {
+		DefaultApplicationArguments options = new DefaultApplicationArguments(arguments);
+		List<String> only = Stream.ofNullable(options.getOptionValues("only")).flatMap(List::stream).flatMap((keys) -> Stream.of(keys.split(","))).toList();
+		try (RedisServer redis = RedisServer.start("--appendonly", options.containsOption("aof") ? "yes" : "no", "--auto-aof-rewrite-percentage", "0");
+				Contender peer = new BullMq(redis.port());
+				Ours ours = new Ours(redis.url())) {
+			ours.prepare(1, 16, 64);
+			new QueueSuite(redis, ours, peer, only).run();
+		}
+	}
+
+	private void run() {
+		rate("enqueue", "Enqueue, one caller", 1.1, (side) -> 8000 / side.enqueue(8000, SMALL, 1));
+		rate("callers", "Enqueue, 64 callers", 2, (side) -> 25_000 / side.enqueue(25_000, SMALL, 64));
+		rate("bulk", "`enqueueAll` of 1,000", 5, (side) -> 20_000 / side.enqueueAll(20_000, SMALL));
+		rate("drain1", "`@JobHandler` drain, concurrency 1", 1.5, drain(6000, SMALL, 1));
+		rate("drain16", "`@JobHandler` drain, concurrency 16", 2, drain(15_000, SMALL, 16));
+		rate("drain64", "`@JobHandler` drain, concurrency 64", 3, drain(15_000, SMALL, 64));
+		cost("latency", "Idle enqueue-to-start, median", "ms", 2, (side) -> side.idleLatency(250));
+		cost("memory", "Redis bytes per waiting job", "B", 1.5, (side) -> growth(() -> side.enqueueAll(20_000, SMALL), "used_memory") / 20_000);
+		cost("cpu", "Redis CPU per job, concurrency 64", "µs", 3, (side) -> {
+			side.enqueueAll(10_000, SMALL);
+			return growth(() -> side.drain(10_000, 64), "used_cpu_sys", "used_cpu_user") * 1e6 / 10_000;
+		});
+		rate("hand", "`dequeue` and `complete` by hand", 2, (side) -> {
+			side.enqueueAll(3000, SMALL);
+			return 3000 / side.drainByHand(3000);
+		});
+		rate("large", "20 KB payloads: enqueue, 64 callers", 2, (side) -> 2000 / side.enqueue(2000, LARGE, 64));
+		rate("large", "20 KB payloads: drain, concurrency 64", 2, drain(2000, LARGE, 64));
+		Growth growth = new Growth(this.redis, this.ours, this.report);
+		if (wanted("backlog")) {
+			growth.backlog();
+		}
+		if (wanted("dead")) {
+			growth.deadLetters();
+		}
+	}
+
+	private static ToDoubleFunction<Contender> drain(int jobs, int bytes, int concurrency) {
+		return (side) -> {
+			side.enqueueAll(jobs, bytes);
+			return jobs / side.drain(jobs, concurrency);
+		};
+	}
+
+	/** Returns by how much the work raises the sum of these fields of INFO. */
+	private double growth(Runnable work, String... fields) {
+		ToDoubleFunction<String> read = (field) -> Double.parseDouble(this.redis.info(field));
+		double before = Stream.of(fields).mapToDouble(read).sum();
+		work.run();
+		return Stream.of(fields).mapToDouble(read).sum() - before;
+	}
+
+	private void rate(String key, String path, double target, ToDoubleFunction<Contender> measure) {
+		if (wanted(key)) {
+			double[] medians = compare(measure);
+			this.report.rate(path, "jobs/s", medians[0], PEER, medians[1], target);
+		}
+	}
+
+	private void cost(String key, String path, String unit, double target, ToDoubleFunction<Contender> measure) {
+		if (wanted(key)) {
+			double[] medians = compare(measure);
+			this.report.cost(path, unit, medians[0], PEER, medians[1], target);
+		}
+	}
+
+	private boolean wanted(String key) {
+		return this.only.isEmpty() || this.only.contains(key);
+	}
+
+	/** The two take turns, so that a slow moment of the machine meets both. */
+	private double[] compare(ToDoubleFunction<Contender> measure) {
+		List<Contender> sides = List.of(this.ours, this.peer);
+		double[][] samples = new double[2][SAMPLES];
+		for (int round = -WARM_UPS; round < SAMPLES; round++) {
+			for (int side = 0; side < 2; side++) {
+				this.redis.command("FLUSHALL");
+				samples[side][Math.max(round, 0)] = measure.applyAsDouble(sides.get(side));
+			}
+		}
+		return Stream.of(samples).mapToDouble(Report::median).toArray();
+	}
+
+}
