@@ -80,9 +80,11 @@ final class Exchange {
 	}
 
 	/** Has a waiting thread ask the store now, whatever it said last. */
-void lookNow() { this.doorbell.ring(); }
+	void lookNow() {
+		this.doorbell.ring();
+	}
 
-/** Returns true when a claim is worth trying, and false when the time is up. */
+	/** Returns true when a claim is worth trying, and false when the time is up. */
 	boolean awaitWork(long nanos) throws InterruptedException {
 		if (!this.listening) {
 			this.listening = true;

@@ -42,7 +42,8 @@ final class Worker {
 	}
 
 	void start() {
-		this.exchange.lookNow(); this.thread.start();
+		this.exchange.lookNow();
+		this.thread.start();
 	}
 
 	/** Claims nothing more, and lets a running job go on. */
