@@ -1,8 +1,17 @@
 package io.github.agentresilience.benchmarks.queue;
 
 import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.Objects;
+
+import io.github.agentresilience.local.Loopback;
 
 /**
  * BullMQ in a Node.js process, which {@code bullmq.mjs} drives a line at a time.
@@ -24,14 +33,20 @@ final class BullMq implements Contender {
 		try (InputStream source = BullMq.class.getResourceAsStream("bullmq.mjs")) {
 			Files.copy(Objects.requireNonNull(source), script, StandardCopyOption.REPLACE_EXISTING);
 		}
-		this.node = new ProcessBuilder("node", script.toString(), Loopback.HOST, Integer.toString(port)).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+		this.node = new ProcessBuilder("node", script.toString(), Loopback.HOST, Integer.toString(port))
+			.redirectError(ProcessBuilder.Redirect.INHERIT)
+			.start();
 		this.requests = new PrintWriter(this.node.outputWriter(), true);
 		this.answers = this.node.inputReader();
 	}
 
 	private static Path install() throws IOException, InterruptedException {
 		if (!Files.exists(DIRECTORY.resolve("node_modules/.package-lock.json"))) {
-			Process npm = new ProcessBuilder("npm", "install", "--prefix", Files.createDirectories(DIRECTORY).toString(), "--silent", "--no-audit", "--ignore-scripts", "bullmq@" + VERSION, "ioredis@6.2.0").inheritIO().start();
+			Process npm = new ProcessBuilder("npm", "install", "--prefix",
+					Files.createDirectories(DIRECTORY).toString(), "--silent", "--no-audit", "--ignore-scripts",
+					"bullmq@" + VERSION, "ioredis@6.2.0")
+				.inheritIO()
+				.start();
 			if (npm.waitFor() != 0) {
 				throw new IOException("npm could not install BullMQ");
 			}

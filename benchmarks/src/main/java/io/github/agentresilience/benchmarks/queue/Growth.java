@@ -1,7 +1,13 @@
 package io.github.agentresilience.benchmarks.queue;
 
-import java.util.function.DoubleSupplier;
+import java.util.List;
+import java.util.Locale;
 import java.util.stream.DoubleStream;
+
+import io.github.agentresilience.benchmarks.Report;
+import io.github.agentresilience.local.RedisServer;
+import io.github.agentresilience.queue.DeadLetters;
+import io.github.agentresilience.queue.PermanentJobFailure;
 
 /**
  * The rows that have no peer: whether an operation's cost stays flat as a queue grows,

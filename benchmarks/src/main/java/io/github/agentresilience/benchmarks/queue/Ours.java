@@ -1,7 +1,31 @@
 package io.github.agentresilience.benchmarks.queue;
 
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import io.github.agentresilience.autoconfigure.CircuitBreakerAutoConfiguration;
+import io.github.agentresilience.autoconfigure.JobQueueAutoConfiguration;
+import io.github.agentresilience.autoconfigure.ResilienceRedisAutoConfiguration;
+import io.github.agentresilience.benchmarks.Report;
+import io.github.agentresilience.queue.Delivery;
+import io.github.agentresilience.queue.Job;
+import io.github.agentresilience.queue.JobEvent;
+import io.github.agentresilience.queue.JobHandler;
+import io.github.agentresilience.queue.JobListener;
+import io.github.agentresilience.queue.JobQueue;
+import io.github.agentresilience.queue.JobQueues;
+import io.github.agentresilience.queue.JobWorkers;
+
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
@@ -35,9 +59,11 @@ final class Ours implements Contender {
 
 	private ConfigurableApplicationContext application(int concurrency) {
 		return this.applications.computeIfAbsent(concurrency, (absent) -> {
-			ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class).web(WebApplicationType.NONE)
+			ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class)
+				.web(WebApplicationType.NONE)
 				.bannerMode(Banner.Mode.OFF)
-				.properties("logging.level.root=error", "agent-resilience.redis.url=" + this.url, "agent-resilience.queues.bench.concurrency=" + concurrency)
+				.properties("logging.level.root=error", "agent-resilience.redis.url=" + this.url,
+						"agent-resilience.queues.bench.concurrency=" + concurrency)
 				.run();
 			context.getBean(JobWorkers.class).stop();
 			return context;
@@ -58,7 +84,10 @@ final class Ours implements Contender {
 				this.queue.enqueue(Job.of(new Task(number, text)));
 			}
 		};
-		return seconds(() -> Stream.generate(() -> CompletableFuture.runAsync(caller, this.callers)).limit(callers).toList().forEach(CompletableFuture::join));
+		return seconds(() -> Stream.generate(() -> CompletableFuture.runAsync(caller, this.callers))
+			.limit(callers)
+			.toList()
+			.forEach(CompletableFuture::join));
 	}
 
 	@Override
@@ -66,7 +95,9 @@ final class Ours implements Contender {
 		String text = Task.padding(bytes);
 		return seconds(() -> {
 			for (int first = 0; first < jobs; first += BULK) {
-				this.queue.enqueueAll(IntStream.range(first, first + BULK).mapToObj((number) -> Job.of(new Task(number, text))).toList());
+				this.queue.enqueueAll(IntStream.range(first, first + BULK)
+					.mapToObj((number) -> Job.of(new Task(number, text)))
+					.toList());
 			}
 		});
 	}
@@ -145,7 +176,8 @@ final class Ours implements Contender {
 
 	}
 
-	@ImportAutoConfiguration({ CircuitBreakerAutoConfiguration.class, ResilienceRedisAutoConfiguration.class, JobQueueAutoConfiguration.class })
+	@ImportAutoConfiguration({ CircuitBreakerAutoConfiguration.class, ResilienceRedisAutoConfiguration.class,
+			JobQueueAutoConfiguration.class })
 	static class Application implements JobListener {
 
 		private final AtomicInteger left = new AtomicInteger();

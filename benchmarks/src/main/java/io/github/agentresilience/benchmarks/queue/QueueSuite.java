@@ -1,6 +1,12 @@
 package io.github.agentresilience.benchmarks.queue;
 
+import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+
+import io.github.agentresilience.benchmarks.Report;
+import io.github.agentresilience.local.RedisServer;
+
 import org.springframework.boot.DefaultApplicationArguments;
 
 /**
@@ -34,13 +40,18 @@ public final class QueueSuite {
 		this.ours = ours;
 		this.peer = peer;
 		this.only = only;
-		this.report = new Report("Job queue (Redis %s, append-only file %s, BullMQ %s)".formatted(redis.info("redis_version"), redis.info("aof_enabled").equals("1") ? "on" : "off", BullMq.VERSION));
+		this.report = new Report("Job queue (Redis %s, append-only file %s, BullMQ %s)".formatted(
+				redis.info("redis_version"), redis.info("aof_enabled").equals("1") ? "on" : "off", BullMq.VERSION));
 	}
 
 	public static void main(String[] arguments) throws Exception {
 		DefaultApplicationArguments options = new DefaultApplicationArguments(arguments);
-		List<String> only = Stream.ofNullable(options.getOptionValues("only")).flatMap(List::stream).flatMap((keys) -> Stream.of(keys.split(","))).toList();
-		try (RedisServer redis = RedisServer.start("--appendonly", options.containsOption("aof") ? "yes" : "no", "--auto-aof-rewrite-percentage", "0");
+		List<String> only = Stream.ofNullable(options.getOptionValues("only"))
+			.flatMap(List::stream)
+			.flatMap((keys) -> Stream.of(keys.split(",")))
+			.toList();
+		try (RedisServer redis = RedisServer.start("--appendonly", options.containsOption("aof") ? "yes" : "no",
+				"--auto-aof-rewrite-percentage", "0");
 				Contender peer = new BullMq(redis.port());
 				Ours ours = new Ours(redis.url())) {
 			ours.prepare(1, 16, 64);
@@ -56,7 +67,8 @@ public final class QueueSuite {
 		rate("drain16", "`@JobHandler` drain, concurrency 16", 2, drain(15_000, SMALL, 16));
 		rate("drain64", "`@JobHandler` drain, concurrency 64", 3, drain(15_000, SMALL, 64));
 		cost("latency", "Idle enqueue-to-start, median", "ms", 2, (side) -> side.idleLatency(250));
-		cost("memory", "Redis bytes per waiting job", "B", 1.5, (side) -> growth(() -> side.enqueueAll(20_000, SMALL), "used_memory") / 20_000);
+		cost("memory", "Redis bytes per waiting job", "B", 1.5,
+				(side) -> growth(() -> side.enqueueAll(20_000, SMALL), "used_memory") / 20_000);
 		cost("cpu", "Redis CPU per job, concurrency 64", "µs", 3, (side) -> {
 			side.enqueueAll(10_000, SMALL);
 			return growth(() -> side.drain(10_000, 64), "used_cpu_sys", "used_cpu_user") * 1e6 / 10_000;
