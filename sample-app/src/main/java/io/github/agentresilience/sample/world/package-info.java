@@ -1,0 +1,8 @@
+/**
+ * What a real agent would find already running: an LLM, Redis, a broker and a subscriber,
+ * all on loopback, with switches to break them.
+ */
+@NullMarked
+package io.github.agentresilience.sample.world;
+
+import org.jspecify.annotations.NullMarked;
