@@ -47,11 +47,9 @@ final class BrokerState {
 	}
 
 	void acknowledged() {
-		if (this.failures > 0) {
-			this.problem = null;
-			forgetFailures();
-			this.log.recovered();
-		}
+		this.problem = null;
+		forgetFailures();
+		this.log.recovered();
 	}
 
 	void forgetFailures() {

@@ -2,12 +2,17 @@ package io.github.agentresilience.mqtt;
 
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 import io.github.agentresilience.breaker.Ranges;
 import org.jspecify.annotations.Nullable;
+
+import org.springframework.util.StringUtils;
 
 /**
  * Where a broker listens. No message or text form shows credentials or the query.
@@ -31,8 +36,8 @@ public record BrokerUrl(String host, int port, boolean tls, @Nullable String web
 		if (defaultPort == null || uri.getRawAuthority() == null) {
 			throw new IllegalArgumentException(FORM);
 		}
-		Ranges.require(!uri.getRawAuthority().contains("@"),
-				"Take the credentials out of url, and set username and password instead.");
+		Ranges.require(uri.getHost() != null || !uri.getRawAuthority().contains("@"),
+				"url cannot be read. Percent-encode its credentials, or set username and password instead.");
 		Ranges.require(uri.getHost() != null,
 				"url must name one host, in letters, digits, dots and hyphens (no underscore). " + FORM);
 		int port = (uri.getPort() < 0) ? defaultPort : Ranges.between("The port in url", uri.getPort(), 1, 65_535);
@@ -41,6 +46,15 @@ public record BrokerUrl(String host, int port, boolean tls, @Nullable String web
 		Ranges.require(webSocket || path.isEmpty() || path.equals("/"), "Only a ws or wss url can have a path.");
 		return new BrokerUrl(uri.getHost(), port, Set.of("ssl", "mqtts", "wss").contains(scheme),
 				webSocket ? path : null);
+	}
+
+	/** Returns the user and the password that a URL holds, as far as it holds them. */
+	static List<String> credentialsIn(String text) {
+		String userInfo = toUri(text.strip()).getRawUserInfo();
+		return (userInfo == null) ? List.of()
+				: Stream.of(userInfo.split(":", 2))
+					.map((part) -> StringUtils.uriDecode(part, StandardCharsets.UTF_8))
+					.toList();
 	}
 
 	@SuppressWarnings("UnusedException") // Its message repeats the URL, secrets included.

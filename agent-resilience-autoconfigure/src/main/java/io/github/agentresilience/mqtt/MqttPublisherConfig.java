@@ -2,6 +2,7 @@ package io.github.agentresilience.mqtt;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 
 import io.github.agentresilience.breaker.Ranges;
@@ -43,6 +44,8 @@ public record MqttPublisherConfig(BrokerUrl url, @Nullable String username, @Nul
 
 		private @Nullable BrokerUrl url;
 
+		private List<String> urlCredentials = List.of();
+
 		private @Nullable String username;
 
 		private @Nullable String password;
@@ -70,8 +73,10 @@ public record MqttPublisherConfig(BrokerUrl url, @Nullable String username, @Nul
 		private Builder() {
 		}
 
+		/** Sets the URL. Credentials in it count unless a username is set. */
 		public Builder url(String url) {
 			this.url = url.isBlank() ? null : BrokerUrl.parse(url);
+			this.urlCredentials = BrokerUrl.credentialsIn(url);
 			return this;
 		}
 
@@ -150,10 +155,16 @@ public record MqttPublisherConfig(BrokerUrl url, @Nullable String username, @Nul
 			}
 			Ranges.require(this.sslBundle == null || this.url.tls(),
 					"ssl.bundle is set, but the address would not be encrypted. Begin it with ssl:// or wss://.");
-			Ranges.require(this.password == null || this.username != null || this.version == MqttVersion.V5,
+			String username = this.username;
+			String password = this.password;
+			if (username == null && !this.urlCredentials.isEmpty()) {
+				username = protocolText("The user in url", this.urlCredentials.get(0));
+				password = (password == null && this.urlCredentials.size() > 1) ? this.urlCredentials.get(1) : password;
+			}
+			Ranges.require(password == null || username != null || this.version == MqttVersion.V5,
 					"MQTT 3.1.1 takes a password only with a username.");
-			return new MqttPublisherConfig(this.url, this.username, this.password, this.sslBundle, this.version,
-					this.qos, this.keepAlive, (this.clientId != null) ? this.clientId : uniqueClientId(),
+			return new MqttPublisherConfig(this.url, username, password, this.sslBundle, this.version, this.qos,
+					this.keepAlive, (this.clientId != null) ? this.clientId : uniqueClientId(),
 					new BufferConfig(this.directory.toAbsolutePath().normalize(), this.fsync, this.maxSize.toBytes(),
 							this.whenFull, this.maxAge));
 		}

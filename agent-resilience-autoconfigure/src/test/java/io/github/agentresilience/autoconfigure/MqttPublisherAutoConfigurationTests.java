@@ -90,7 +90,7 @@ class MqttPublisherAutoConfigurationTests {
 	@CsvSource(delimiter = '|', textBlock = """
 			url=localhost:1883                   | tcp://host:1883
 			url=http://localhost                 | tcp://host:1883
-			url=tcp://me:s3cret@localhost        | set username and password
+			url=tcp://me:s3cret@@localhost       | set username and password
 			url=tcp://me:s3cret word@localhost   | tcp://host:1883
 			url=tcp://localhost/topic            | Only a ws or wss url
 			url=tcp://localhost:70000            | at most 65535
