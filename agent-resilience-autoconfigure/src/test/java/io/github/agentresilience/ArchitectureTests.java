@@ -24,7 +24,7 @@ class ArchitectureTests {
 
 	private static final String CONTEXT = "org.springframework.beans.. org.springframework.context.. "
 			+ "org.springframework.scheduling.. org.springframework.core.. org.springframework.util.. org.springframework.aop.. org.apache.commons.logging "
-			+ "tools.jackson.. io.micrometer.observation.. io.micrometer.common.. ";
+			+ "tools.jackson.. com.fasterxml.jackson.. io.micrometer.observation.. io.micrometer.common.. ";
 
 	private static final String REDIS = CONTEXT + "org.springframework.data.. org.springframework.dao.. ";
 
@@ -33,13 +33,13 @@ class ArchitectureTests {
 			"failure.http", "failure",
 			"org.springframework.util org.springframework.http org.springframework.web.. com.openai.. com.anthropic.. dev.langchain4j.."),
 			row("breaker", "failure", ""), row("retry", "failure breaker", ""),
-			row("aop", "failure breaker retry",
-					CONTEXT + "org.springframework.format.. org.aopalliance.. reactor.. org.reactivestreams"),
+			row("aop", "failure breaker retry", CONTEXT
+					+ "org.springframework.cache.. org.springframework.format.. org.aopalliance.. reactor.. org.reactivestreams"),
 			row("redis", "", REDIS + "io.lettuce.. io.netty.."), row("fleet", "breaker retry redis", REDIS),
-			row("queue", "failure breaker retry", CONTEXT), row("queue.redis", "queue redis retry", REDIS),
+			row("queue", "failure breaker retry", CONTEXT), row("queue.redis", "queue redis breaker retry", REDIS),
 			row("mqtt", "breaker retry", CONTEXT + "org.sqlite.."),
-			row("mqtt.integration", "mqtt",
-					CONTEXT + "org.springframework.integration.. org.springframework.messaging.. org.eclipse.paho.."),
+			row("mqtt.integration", "mqtt", CONTEXT
+					+ "org.springframework.integration.. org.springframework.messaging.. org.springframework.boot.ssl org.eclipse.paho.."),
 			row("actuate", "failure breaker retry queue mqtt",
 					CONTEXT + "org.springframework.boot.. org.springframework.http.. io.micrometer.."),
 			row("autoconfigure", "", ".."));

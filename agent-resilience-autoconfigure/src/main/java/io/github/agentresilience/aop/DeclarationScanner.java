@@ -34,15 +34,15 @@ final class DeclarationScanner {
 
 	private final UnaryOperator<String> placeholders;
 
-	private final MergedAnnotations onType;
+	private final TypeAnnotations onType;
 
 	DeclarationScanner(Class<?> type, UnaryOperator<String> placeholders) {
 		this.type = type;
 		this.placeholders = placeholders;
-		this.onType = MergedAnnotations.from(type, SearchStrategy.TYPE_HIERARCHY);
+		this.onType = new TypeAnnotations(type);
 		List<Method> methods = List
 			.of(ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS));
-		if (!isAnnotated(this.onType)
+		if (!isAnnotated(this.onType.annotations())
 				&& methods.stream().map(DeclarationScanner::on).noneMatch(DeclarationScanner::isAnnotated)) {
 			return;
 		}
@@ -86,9 +86,7 @@ final class DeclarationScanner {
 		return annotations.isPresent(CircuitProtected.class) || annotations.isPresent(RetryProtected.class);
 	}
 
-	private @Nullable Declaration declare(Method method, boolean mayInherit) {
-		boolean inherits = mayInherit && Modifier.isPublic(method.getModifiers())
-				&& !Modifier.isStatic(method.getModifiers()) && !ReflectionUtils.isObjectMethod(method);
+	private @Nullable Declaration declare(Method method, boolean inherits) {
 		Policy breaker = policy(CircuitProtected.class, method, inherits);
 		Policy retry = policy(RetryProtected.class, method, inherits);
 		return (breaker != null || retry != null) ? new Declaration(this.type, method, breaker, retry) : null;
@@ -97,7 +95,7 @@ final class DeclarationScanner {
 	private <A extends Annotation> @Nullable Policy policy(Class<A> kind, Method method, boolean inherits) {
 		MergedAnnotation<A> annotation = on(method).get(kind);
 		if (!annotation.isPresent() && inherits) {
-			annotation = this.onType.get(kind);
+			annotation = this.onType.covering(method, kind);
 		}
 		return annotation.isPresent() ? Policy.of(annotation, this.type, method, this.placeholders) : null;
 	}
@@ -118,7 +116,8 @@ final class DeclarationScanner {
 					"is package-private and inherited from another package, so no proxy can protect it",
 					"Make it protected or public.");
 		}
-		if (Modifier.isFinal(this.type.getModifiers()) && this.type.getInterfaces().length == 0) {
+		if (Modifier.isFinal(this.type.getModifiers()) && (this.type.getInterfaces().length == 0
+				|| this.placeholders.apply("${spring.aop.proxy-target-class:true}").equals("true"))) {
 			throw declaration.mistake("is in a final class, so no proxy can protect it",
 					"Make " + this.type.getSimpleName() + " a class that is not final.");
 		}

@@ -1,9 +1,14 @@
 package io.github.agentresilience.aop;
 
+import java.util.Collection;
+import java.util.stream.Stream;
+
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.aop.support.AbstractPointcutAdvisor;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.cache.interceptor.CacheEvictOperation;
+import org.springframework.cache.interceptor.CacheOperationSource;
 import org.springframework.core.Ordered;
 
 /**
@@ -16,7 +21,8 @@ record NeighbouringAdvice(BeanFactory beans) {
 	private static final String TRANSACTION = "org.springframework.transaction.config.internalTransactionAdvisor";
 
 	void arrangeFor(Declaration declaration) {
-		AbstractPointcutAdvisor cache = adviceOn(declaration, CACHE);
+		AbstractPointcutAdvisor advice = adviceOn(declaration, CACHE);
+		AbstractPointcutAdvisor cache = (advice != null && storesResults(declaration)) ? advice : null;
 		if (cache != null && !declaration.fallback().isEmpty()) {
 			throw declaration.mistake("is cached and has a fallback, whose value would be cached too",
 					"Move the fallback to a method of another bean that calls this one, and annotate that with "
@@ -37,6 +43,14 @@ record NeighbouringAdvice(BeanFactory beans) {
 					"is transactional outside its protection, so a failed attempt would not be rolled back",
 					"Remove the order from @EnableTransactionManagement, or move @Transactional to a bean that this method calls.");
 		}
+	}
+
+	private boolean storesResults(Declaration declaration) {
+		return this.beans.getBeanProvider(CacheOperationSource.class)
+			.stream()
+			.flatMap((source) -> Stream.ofNullable(source.getCacheOperations(declaration.method(), declaration.type())))
+			.flatMap(Collection::stream)
+			.anyMatch((operation) -> !(operation instanceof CacheEvictOperation));
 	}
 
 	private @Nullable AbstractPointcutAdvisor adviceOn(Declaration declaration, String beanName) {

@@ -56,7 +56,9 @@ record Policy(String name, boolean named, String fallback, AnnotationAttributes 
 
 	CircuitBreaker breakerIn(CircuitBreakerRegistry registry) {
 		return this.tuning.isEmpty() ? registry.get(this.name) : registry.tune(this.name, (builder) -> {
-			this.<Integer>ifSet("failureThreshold", builder::failureThreshold);
+			// A count in the annotation overrules a percentage in the default entry.
+			this.<Integer>ifSet("failureThreshold",
+					(count) -> builder.failureThreshold(count).failureRateThreshold(null));
 			this.<String>ifSet("recoveryTimeout", (text) -> builder.recoveryTimeout(DurationText.parse(text)));
 			this.<Integer>ifSet("slidingWindowSize", builder::slidingWindowSize);
 			ifSet("recordOn", builder::recordOn);

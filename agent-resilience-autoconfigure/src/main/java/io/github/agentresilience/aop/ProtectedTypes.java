@@ -1,6 +1,7 @@
 package io.github.agentresilience.aop;
 
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +14,7 @@ import io.github.agentresilience.breaker.CircuitBreakerRegistry;
 import io.github.agentresilience.retry.RetryRegistry;
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.beans.factory.config.ConfigurableBeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -25,13 +26,13 @@ final class ProtectedTypes {
 
 	private final DefaultNames defaultNames = new DefaultNames();
 
-	private final ConfigurableBeanFactory beans;
+	private final ConfigurableListableBeanFactory beans;
 
 	private final UnaryOperator<String> placeholders;
 
 	private volatile boolean started;
 
-	ProtectedTypes(ConfigurableBeanFactory beans, UnaryOperator<String> placeholders) {
+	ProtectedTypes(ConfigurableListableBeanFactory beans, UnaryOperator<String> placeholders) {
 		this.beans = beans;
 		this.placeholders = placeholders;
 	}
@@ -48,9 +49,17 @@ final class ProtectedTypes {
 	}
 
 	/**
-	 * Looks up all breakers and retries, so that mistakes and health show before a call.
+	 * Inspects lazy beans too and looks up all breakers and retries, so that mistakes and
+	 * health show before a call.
 	 */
 	void start() {
+		for (String name : this.beans.getBeanDefinitionNames()) {
+			boolean later = !this.beans.containsSingleton(name) && !this.beans.getBeanDefinition(name).isAbstract();
+			Class<?> type = later ? this.beans.getType(name, false) : null;
+			if (type != null && !Modifier.isAbstract(type.getModifiers())) {
+				of(type);
+			}
+		}
 		this.started = true;
 		this.known.values().forEach((type) -> type.methods().forEach(ProtectedMethod::protection));
 	}

@@ -13,7 +13,7 @@ import org.springframework.aop.PointcutAdvisor;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.support.StaticMethodMatcherPointcut;
 import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.beans.factory.config.ConfigurableBeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.PropertyResolver;
 
@@ -45,7 +45,7 @@ public final class ProtectionAdvisor implements PointcutAdvisor, Ordered, SmartI
 
 	};
 
-	public ProtectionAdvisor(ConfigurableBeanFactory beans, PropertyResolver properties) {
+	public ProtectionAdvisor(ConfigurableListableBeanFactory beans, PropertyResolver properties) {
 		this.types = new ProtectedTypes(beans, properties::resolveRequiredPlaceholders);
 		this.pointcut.setClassFilter((type) -> !this.types.of(type).methods().isEmpty());
 	}

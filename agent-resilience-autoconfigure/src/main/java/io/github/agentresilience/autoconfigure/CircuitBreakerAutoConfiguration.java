@@ -9,7 +9,6 @@ import io.github.agentresilience.breaker.TimeSource;
 import io.github.agentresilience.failure.FailureClassification;
 import io.github.agentresilience.failure.FailureClassifier;
 import io.github.agentresilience.failure.http.HttpClassifiers;
-import io.github.agentresilience.naming.NamedSettings;
 import io.github.agentresilience.retry.RetryConfig;
 import io.github.agentresilience.retry.RetryRegistry;
 
@@ -35,23 +34,28 @@ public final class CircuitBreakerAutoConfiguration {
 	}
 
 	@Bean
-	@ConditionalOnMissingBean
-	FailureClassification agentResilienceFailureClassification(ObjectProvider<FailureClassifier> classifiers,
+	@Lazy(false)
+	ClassifierBeans agentResilienceClassifiers(ObjectProvider<FailureClassifier> beans,
 			ObjectProvider<TimeSource> time) {
-		return FailureClassification.using(
-				Stream
-					.concat(classifiers.orderedStream(),
-							HttpClassifiers.available(time.getIfAvailable(TimeSource::system)).stream())
-					.toList());
+		return new ClassifierBeans(beans, HttpClassifiers.available(time.getIfAvailable(TimeSource::system)));
+	}
+
+	@Bean
+	@ConditionalOnMissingBean
+	FailureClassification agentResilienceFailureClassification(ClassifierBeans classifiers) {
+		return FailureClassification.using(classifiers);
+	}
+
+	@Bean
+	@Lazy(false)
+	TransitionEvents agentResilienceTransitionEvents(ApplicationEventPublisher events) {
+		return new TransitionEvents(events);
 	}
 
 	@Bean
 	NamedSections<CircuitBreakerConfig.Builder, CircuitBreakerConfig> agentResilienceBreakerSettings(
 			Settings settings) {
-		return settings
-			.namedSections("breakers", BreakerKeys.KEYS, CircuitBreakerConfig::builder,
-					CircuitBreakerConfig.Builder::build)
-			.check();
+		return BreakerKeys.read(settings);
 	}
 
 	@Bean
@@ -60,9 +64,9 @@ public final class CircuitBreakerAutoConfiguration {
 	CircuitBreakerRegistry agentResilienceCircuitBreakerRegistry(
 			NamedSections<CircuitBreakerConfig.Builder, CircuitBreakerConfig> settings,
 			FailureClassification classification, ObjectProvider<TimeSource> time, ObjectProvider<BreakerSync> fleet,
-			ApplicationEventPublisher events) {
+			TransitionEvents events) {
 		BreakerSync sync = Stream.concat(Stream.of("default"), settings.entryNames().stream())
-			.filter((name) -> isSynced(settings, name))
+			.filter((name) -> settings.draft(name).isSynced())
 			.findFirst()
 			.map((name) -> fleet.getIfAvailable(() -> {
 				throw settings.entry(name)
@@ -72,11 +76,11 @@ public final class CircuitBreakerAutoConfiguration {
 			.orElse(null);
 		CircuitBreakerRegistry registry = new CircuitBreakerRegistry(settings, classification,
 				time.getIfAvailable(TimeSource::system), sync);
-		registry.addListener(events::publishEvent);
-		settings.declaredNames().forEach(registry::get);
+		registry.addListener(events);
+		settings.declaredNames().stream().filter(NamedSections::standsAlone).forEach(registry::get);
 		if (sync != null) {
 			sync.start((name) -> {
-				if (isSynced(settings, name)) {
+				if (settings.draft(name).isSynced()) {
 					registry.get(name);
 				}
 			});
@@ -93,12 +97,8 @@ public final class CircuitBreakerAutoConfiguration {
 			.namedSections("retries", RetryKeys.KEYS, RetryConfig::builder, RetryConfig.Builder::build)
 			.check();
 		RetryRegistry registry = new RetryRegistry(retries, classification, time.getIfAvailable(TimeSource::system));
-		retries.declaredNames().forEach(registry::get);
+		retries.declaredNames().stream().filter(NamedSections::standsAlone).forEach(registry::get);
 		return registry;
-	}
-
-	private static boolean isSynced(NamedSettings<?, CircuitBreakerConfig> settings, String name) {
-		return settings.resolve(name).sync() != CircuitBreakerConfig.Sync.NONE;
 	}
 
 }

@@ -2,6 +2,7 @@ package io.github.agentresilience.autoconfigure;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,6 +18,8 @@ import java.util.stream.Stream;
 
 import io.github.agentresilience.naming.NamedSettings;
 
+import org.springframework.core.env.PropertySource;
+
 /**
  * A section of named entries, with the precedence rule: key by key, the named entry, then
  * tuning from code, then the {@code default} entry, then the built-in value.
@@ -30,6 +33,8 @@ final class NamedSections<B, C> implements NamedSettings<B, C> {
 
 	private static final Pattern PLAIN_NAME = Pattern.compile("[\\w-]+");
 
+	private static final Pattern METHOD_NAME = Pattern.compile("\\p{Lu}\\w*\\.\\w+");
+
 	private static final Pattern PUNCTUATION = Pattern.compile("[\\p{Punct} ]");
 
 	/**
@@ -39,6 +44,8 @@ final class NamedSections<B, C> implements NamedSettings<B, C> {
 	private final Map<String, List<Line>> lines = new LinkedHashMap<>();
 
 	private final Map<String, String> canonicalNames = new ConcurrentHashMap<>();
+
+	private final Map<String, PropertySource<?>> spelledBy = new HashMap<>();
 
 	private final Set<String> declared = new LinkedHashSet<>();
 
@@ -69,10 +76,21 @@ final class NamedSections<B, C> implements NamedSettings<B, C> {
 
 	private void add(Line line) {
 		this.lines.computeIfAbsent(loose(line.entry()), (key) -> new ArrayList<>()).add(line);
-		if (!line.property().isVariable() && !line.matches(DEFAULT)) {
-			this.declared.add(line.exact() ? line.entry()
-					: this.canonicalNames.computeIfAbsent(Spelling.uniform(line.entry()), (key) -> line.entry()));
+		if (line.property().isVariable() || line.matches(DEFAULT)) {
+			return;
 		}
+		if (!line.exact()) {
+			// The weakest source spells the name, so that a profile cannot rename a
+			// breaker.
+			String earlier = this.canonicalNames.get(Spelling.uniform(line.entry()));
+			if (earlier != null && line.property().source().equals(this.spelledBy.get(earlier))) {
+				return;
+			}
+			this.declared.remove(earlier);
+			this.canonicalNames.put(Spelling.uniform(line.entry()), line.entry());
+			this.spelledBy.put(line.entry(), line.property().source());
+		}
+		this.declared.add(line.entry());
 	}
 
 	private Line split(Property property) {
@@ -87,6 +105,11 @@ final class NamedSections<B, C> implements NamedSettings<B, C> {
 		}
 		boolean dotted = path.size() > 2 && this.keys.find(path.subList(1, path.size())) == null
 				&& this.keys.find(path.subList(path.size() - 1, path.size())) != null;
+		if (path.size() > 2 && Set.of("instances", "configs", DEFAULT).contains(entry)
+				&& this.keys.find(path.subList(1, path.size())) == null) {
+			throw property.mistake("is nested one level too deep",
+					"Remove the level '%s': entries stand directly under '%s'.".formatted(entry, this.name));
+		}
 		if (dotted || !PLAIN_NAME.matcher(entry).matches()) {
 			throw property.mistake("has a name that Spring Boot would not keep whole",
 					"Put the name in brackets and quotes: \"[%s]\"."
@@ -149,8 +172,20 @@ final class NamedSections<B, C> implements NamedSettings<B, C> {
 	 */
 	NamedSections<B, C> check() {
 		entry(DEFAULT).build(this.builder.get(), this.build);
-		entryNames().forEach(this::resolve);
+		entryNames().stream().filter(NamedSections::standsAlone).forEach(this::resolve);
 		return this;
+	}
+
+	/**
+	 * An entry for {@code Class.method} is complete only with the method's annotation.
+	 */
+	static boolean standsAlone(String entry) {
+		return !METHOD_NAME.matcher(entry).matches();
+	}
+
+	/** Returns the values for a name, which need not fit together yet. */
+	B draft(String entry) {
+		return entry(entry).applyTo(entry(DEFAULT).applyTo(this.builder.get()));
 	}
 
 	@Override

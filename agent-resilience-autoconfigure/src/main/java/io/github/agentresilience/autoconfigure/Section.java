@@ -61,6 +61,10 @@ final class Section<B> {
 		return this.winners.isEmpty();
 	}
 
+	boolean sets(String key) {
+		return this.winners.containsKey(this.keys.find(List.of(key)));
+	}
+
 	/** Hands each value to its setter, and returns the builder. */
 	B applyTo(B builder) {
 		this.winners.forEach((key, properties) -> {

@@ -17,7 +17,10 @@ interface Admission {
 	 */
 	void failed(@Nullable Duration retryAfter);
 
-	/** Ends without saying anything about the dependency. */
-	void released();
+	/**
+	 * Ends without saying anything about the dependency.
+	 * @param metItself whether this same breaker rejected the call further in
+	 */
+	void released(boolean metItself);
 
 }

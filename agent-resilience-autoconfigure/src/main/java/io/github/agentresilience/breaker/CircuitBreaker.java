@@ -7,8 +7,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 import io.github.agentresilience.breaker.CircuitTransition.Cause;
+import io.github.agentresilience.failure.CallRejectedException;
 import io.github.agentresilience.failure.FailureClassification;
 import io.github.agentresilience.failure.Verdict;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +87,7 @@ public final class CircuitBreaker {
 	 * @throws CircuitBreakerOpenException if the breaker rejects the call
 	 */
 	public <T extends @Nullable Object, E extends Throwable> T call(CheckedCall<T, E> call) throws E {
-		Admission admission = admit();
+		Admission admission = admit(true);
 		long start = startTime();
 		T result;
 		try {
@@ -127,7 +129,7 @@ public final class CircuitBreaker {
 	 * @throws CircuitBreakerOpenException if the breaker rejects the call
 	 */
 	public Permit acquire() {
-		return new Permit(this, admit(), startTime());
+		return new Permit(this, admit(false), startTime());
 	}
 
 	/**
@@ -200,13 +202,13 @@ public final class CircuitBreaker {
 		this.circuit.move(null, new OpenPhase(this.time.nanoTime(), duration, 0, reason), Cause.FORCED);
 	}
 
-	private Admission admit() {
+	private Admission admit(boolean blocking) {
 		if (this.circuit.lastPhase() instanceof ClosedPhase closed) {
 			return closed;
 		}
 		long now = this.time.nanoTime();
 		Phase phase = this.circuit.phaseAt(now);
-		Admission admission = (phase instanceof HalfOpenPhase halfOpen) ? halfOpen.admit(now)
+		Admission admission = (phase instanceof HalfOpenPhase halfOpen) ? halfOpen.admit(now, blocking)
 				: (phase instanceof ClosedPhase closed) ? closed : null;
 		if (admission == null) {
 			throw reject((phase instanceof OpenPhase open) ? this.circuit.nanosLeft(open, now)
@@ -242,13 +244,21 @@ public final class CircuitBreaker {
 			countFailure(admission, failure, verdict.retryAfter());
 		}
 		else {
-			onIgnored(admission);
+			onIgnored(admission, verdict.kind() == Verdict.Kind.REJECTED && isOwnRejection(failure));
 		}
 	}
 
-	void onIgnored(Admission admission) {
+	private boolean isOwnRejection(Throwable failure) {
+		return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+			.filter(CallRejectedException.class::isInstance)
+			.limit(1)
+			.anyMatch(
+					(link) -> link instanceof CircuitBreakerOpenException open && open.breakerName().equals(this.name));
+	}
+
+	void onIgnored(Admission admission, boolean metItself) {
 		this.ignored.increment();
-		admission.released();
+		admission.released(metItself);
 	}
 
 	private void countFailure(Admission admission, Throwable failure, @Nullable Duration retryAfter) {

@@ -172,6 +172,10 @@ public record CircuitBreakerConfig(int failureThreshold, Duration recoveryTimeou
 			return this;
 		}
 
+		public boolean isSynced() {
+			return this.sync != Sync.NONE;
+		}
+
 		public Builder quorum(int nodes) {
 			this.quorum = Ranges.between("quorum", nodes, 1, 1000);
 			return this;

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 import io.github.agentresilience.failure.FailureClassification;
@@ -21,6 +22,8 @@ public final class CircuitBreakerRegistry {
 	private final TransitionListeners listeners = new TransitionListeners();
 
 	private final NamedSettings<CircuitBreakerConfig.Builder, CircuitBreakerConfig> settings;
+
+	private final Map<String, Consumer<CircuitBreakerConfig.Builder>> tunings = new ConcurrentHashMap<>();
 
 	private final NameTable<CircuitBreaker> breakers;
 
@@ -42,8 +45,7 @@ public final class CircuitBreakerRegistry {
 			FailureClassification classification, TimeSource time, @Nullable BreakerSync sync) {
 		this.settings = settings;
 		this.breakers = new NameTable<>("circuit breaker", settings::canonicalName, (name) -> {
-			CircuitBreaker breaker = new CircuitBreaker(name, settings.resolve(name), classification, time,
-					this.listeners);
+			CircuitBreaker breaker = new CircuitBreaker(name, configOf(name), classification, time, this.listeners);
 			if (breaker.config().sync() != CircuitBreakerConfig.Sync.NONE) {
 				Objects.requireNonNull(sync, "A breaker with 'sync' needs a BreakerSync").attach(breaker.linkable());
 			}
@@ -61,8 +63,9 @@ public final class CircuitBreakerRegistry {
 	 * the defaults, and under what is configured for the name.
 	 */
 	public CircuitBreaker tune(String name, Consumer<CircuitBreakerConfig.Builder> tuning) {
+		this.tunings.put(name, tuning);
 		CircuitBreaker breaker = get(name);
-		breaker.reconfigure(this.settings.resolve(name, tuning));
+		breaker.reconfigure(configOf(name));
 		return breaker;
 	}
 
@@ -105,6 +108,11 @@ public final class CircuitBreakerRegistry {
 	 */
 	public void onEach(Consumer<CircuitBreaker> observer) {
 		this.breakers.onEach(observer);
+	}
+
+	private CircuitBreakerConfig configOf(String name) {
+		Consumer<CircuitBreakerConfig.Builder> tuning = this.tunings.get(name);
+		return (tuning != null) ? this.settings.resolve(name, tuning) : this.settings.resolve(name);
 	}
 
 }

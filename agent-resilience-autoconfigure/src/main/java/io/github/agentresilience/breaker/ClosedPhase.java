@@ -40,7 +40,7 @@ final class ClosedPhase implements Phase, Admission {
 	}
 
 	@Override
-	public void released() {
+	public void released(boolean metItself) {
 		// A closed breaker reserves nothing for a call.
 	}
 

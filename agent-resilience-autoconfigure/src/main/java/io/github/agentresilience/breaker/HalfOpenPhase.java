@@ -10,8 +10,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Admits a few probes at a time. The first one to succeed or fail ends the phase. A probe
  * that takes longer than the recovery timeout gives up its place, but not its say.
+ * <p>
+ * A probe may pass this very breaker again on its way to the dependency, and must not be
+ * turned away there, or the breaker would never close. On the probe's own thread it is
+ * recognised. Elsewhere it shows by ending in this breaker's rejection, which makes room
+ * for one more.
  */
 final class HalfOpenPhase implements Phase {
+
+	private static final int MAX_EXTRA_PLACES = 8;
 
 	/** The probes that hold a place, oldest first. */
 	private final Set<Probe> probes = new LinkedHashSet<>();
@@ -19,6 +26,8 @@ final class HalfOpenPhase implements Phase {
 	private final Circuit circuit;
 
 	private final int failedProbes;
+
+	private int extraPlaces;
 
 	HalfOpenPhase(Circuit circuit, int failedProbes) {
 		this.circuit = circuit;
@@ -36,28 +45,41 @@ final class HalfOpenPhase implements Phase {
 		while (oldestFirst.hasNext() && now - oldestFirst.next().start >= config.recoveryTimeout().toNanos()) {
 			oldestFirst.remove();
 		}
-		return config.halfOpenMaxCalls() - this.probes.size();
+		return config.halfOpenMaxCalls() + this.extraPlaces - this.probes.size();
 	}
 
-	synchronized @Nullable Admission admit(long now) {
+	/**
+	 * Admits a probe if it can. A blocking one keeps the calling thread until it ends.
+	 */
+	synchronized @Nullable Admission admit(long now, boolean blocking) {
+		Thread caller = Thread.currentThread();
+		Probe probe = new Probe(now, blocking ? caller : null);
+		if (this.probes.stream().anyMatch((running) -> caller.equals(running.thread))) {
+			return probe;
+		}
 		if (freePlaces(now) <= 0 || !this.circuit.mayProbe(true)) {
 			return null;
 		}
-		Probe probe = new Probe(now);
 		this.probes.add(probe);
 		return probe;
 	}
 
-	private synchronized void release(Probe probe) {
+	private synchronized void release(Probe probe, boolean metItself) {
 		this.probes.remove(probe);
+		if (metItself && this.extraPlaces < MAX_EXTRA_PLACES) {
+			this.extraPlaces++;
+		}
 	}
 
 	private final class Probe implements Admission {
 
 		private final long start;
 
-		Probe(long start) {
+		private final @Nullable Thread thread;
+
+		Probe(long start, @Nullable Thread thread) {
 			this.start = start;
+			this.thread = thread;
 		}
 
 		@Override
@@ -72,8 +94,8 @@ final class HalfOpenPhase implements Phase {
 		}
 
 		@Override
-		public void released() {
-			release(this);
+		public void released(boolean metItself) {
+			release(this, metItself);
 		}
 
 	}

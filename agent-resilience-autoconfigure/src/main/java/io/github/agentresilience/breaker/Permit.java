@@ -43,7 +43,7 @@ public final class Permit {
 	 */
 	public void ignore() {
 		if (this.ended.compareAndSet(false, true)) {
-			this.breaker.onIgnored(this.admission);
+			this.breaker.onIgnored(this.admission, false);
 		}
 	}
 

@@ -1,11 +1,13 @@
 package io.github.agentresilience.failure;
 
 import java.io.InterruptedIOException;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.nio.channels.ClosedByInterruptException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 
 import org.jspecify.annotations.Nullable;
@@ -25,13 +27,15 @@ public final class FailureClassification {
 	/** Ends the walk along a chain that loops. */
 	private static final int MAX_DEPTH = 32;
 
-	private final List<FailureClassifier> classifiers;
+	private static final FailureClassifier OWN_EXCEPTIONS = new OwnExceptions();
+
+	private final Iterable<FailureClassifier> classifiers;
 
 	private final List<Class<? extends Throwable>> only;
 
 	private final List<Class<? extends Throwable>> ignored;
 
-	private FailureClassification(List<FailureClassifier> classifiers, List<Class<? extends Throwable>> only,
+	private FailureClassification(Iterable<FailureClassifier> classifiers, List<Class<? extends Throwable>> only,
 			List<Class<? extends Throwable>> ignored) {
 		this.classifiers = classifiers;
 		this.only = only;
@@ -44,10 +48,8 @@ public final class FailureClassification {
 	}
 
 	/** Returns rules that ask these classifiers first. */
-	public static FailureClassification using(List<FailureClassifier> classifiers) {
-		List<FailureClassifier> all = new ArrayList<>(classifiers);
-		all.add(new OwnExceptions());
-		return new FailureClassification(List.copyOf(all), List.of(), List.of());
+	public static FailureClassification using(Iterable<FailureClassifier> classifiers) {
+		return new FailureClassification(classifiers, List.of(), List.of());
 	}
 
 	/**
@@ -91,7 +93,8 @@ public final class FailureClassification {
 		if (classified != null) {
 			return classified;
 		}
-		return (failure instanceof Error) ? Verdict.IGNORED : Verdict.TRANSIENT;
+		boolean wrapper = failure instanceof CompletionException || failure instanceof ExecutionException;
+		return ((wrapper ? failure.getCause() : failure) instanceof Error) ? Verdict.IGNORED : Verdict.TRANSIENT;
 	}
 
 	private @Nullable Verdict askClassifiers(Throwable link) {
@@ -110,7 +113,7 @@ public final class FailureClassification {
 							ex);
 			}
 		}
-		return null;
+		return OWN_EXCEPTIONS.classify(link);
 	}
 
 	private static boolean isAnyOf(List<Class<? extends Throwable>> types, Throwable link) {
@@ -129,11 +132,11 @@ public final class FailureClassification {
 	}
 
 	private static boolean isCancellation(Throwable link) {
-		// OkHttp reports its call timeout as an InterruptedIOException too, without the
-		// flag.
+		// Only the flag tells these from OkHttp's call timeout, or from a broken
+		// connection.
+		boolean ambiguous = link instanceof InterruptedIOException || link instanceof SocketException;
 		return link instanceof InterruptedException || link instanceof CancellationException
-				|| link instanceof ClosedByInterruptException
-				|| (link instanceof InterruptedIOException && Thread.currentThread().isInterrupted());
+				|| link instanceof ClosedByInterruptException || (ambiguous && Thread.currentThread().isInterrupted());
 	}
 
 }

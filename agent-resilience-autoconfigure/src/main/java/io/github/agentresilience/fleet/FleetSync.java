@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 
 import io.github.agentresilience.breaker.BreakerSync;
 import io.github.agentresilience.breaker.LinkedCircuit;
+import io.github.agentresilience.naming.UserText;
 import io.github.agentresilience.redis.RedisAccessException;
 import io.github.agentresilience.redis.ResilienceRedis;
 import org.apache.commons.logging.Log;
@@ -50,7 +51,7 @@ public final class FleetSync implements BreakerSync, AutoCloseable {
 
 	private final BlockingQueue<Boolean> wakeUp = new LinkedBlockingQueue<>(1);
 
-	private final CompletableFuture<Boolean> firstRound = new CompletableFuture<>();
+	private final CompletableFuture<Boolean> started = new CompletableFuture<>();
 
 	private final FleetStore store;
 
@@ -77,11 +78,11 @@ public final class FleetSync implements BreakerSync, AutoCloseable {
 	@Override
 	public void start(Consumer<String> discovered) {
 		this.store.subscribe(this::schedule);
-		Thread started = new Thread(() -> run(discovered), "agent-resilience-fleet");
-		started.setDaemon(true);
-		this.thread = started;
-		started.start();
-		this.firstRound.join();
+		Thread worker = new Thread(() -> run(discovered), "agent-resilience-fleet");
+		worker.setDaemon(true);
+		this.thread = worker;
+		worker.start();
+		this.started.join();
 	}
 
 	void schedule(SharedBreaker breaker) {
@@ -99,13 +100,17 @@ public final class FleetSync implements BreakerSync, AutoCloseable {
 
 	private void run(Consumer<String> discovered) {
 		long nextPoll = System.nanoTime();
+		long rounds = 0;
 		try {
 			for (boolean last = false; !last;) {
 				last = this.closed;
 				boolean poll = System.nanoTime() - nextPoll >= 0;
 				nextPoll = poll ? System.nanoTime() + POLL_INTERVAL : nextPoll;
 				tryRound(discovered, poll);
-				this.firstRound.complete(true);
+				// Restoring takes a second round if it has asked for the turn to probe.
+				if (!this.connected || this.due.isEmpty() || ++rounds > 2) {
+					this.started.complete(true);
+				}
 				if (!this.closed && !this.connected) {
 					LockSupport.parkNanos(RECONNECT_PAUSE);
 				}
@@ -121,7 +126,7 @@ public final class FleetSync implements BreakerSync, AutoCloseable {
 			logger.debug("Left the fleet without notice", ex);
 		}
 		finally {
-			this.firstRound.complete(true);
+			this.started.complete(true);
 		}
 	}
 
@@ -135,7 +140,9 @@ public final class FleetSync implements BreakerSync, AutoCloseable {
 			}
 			List<String> names = List.copyOf(this.due);
 			names.forEach(this.due::remove);
-			names.stream().filter((name) -> !name.isEmpty() && !this.breakers.containsKey(name)).forEach(discovered);
+			names.stream()
+				.filter((name) -> !name.isEmpty() && !this.breakers.containsKey(name))
+				.forEach((name) -> discover(name, discovered));
 			visit(names.stream().flatMap((name) -> Stream.ofNullable(this.breakers.get(name))).toList());
 			this.connected = true;
 			this.complained = false;
@@ -150,6 +157,15 @@ public final class FleetSync implements BreakerSync, AutoCloseable {
 		}
 	}
 
+	private static void discover(String name, Consumer<String> discovered) {
+		try {
+			discovered.accept(name);
+		}
+		catch (RuntimeException ex) {
+			logger.debug("Breaker '" + UserText.forLog(name) + "' of another node cannot be created here", ex);
+		}
+	}
+
 	private void catchUp() {
 		this.store.checkFormat();
 		this.due.addAll(this.store.openNames());
@@ -160,7 +176,7 @@ public final class FleetSync implements BreakerSync, AutoCloseable {
 		if (this.toPoll.isEmpty()) {
 			this.breakers.values()
 				.stream()
-				.filter(SharedBreaker::isLive)
+				.filter(SharedBreaker::needsPolling)
 				.map(SharedBreaker::name)
 				.forEach(this.toPoll::add);
 		}

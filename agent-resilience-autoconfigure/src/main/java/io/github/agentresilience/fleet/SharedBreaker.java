@@ -55,7 +55,7 @@ final class SharedBreaker implements CircuitLink {
 	}
 
 	/** Returns whether it follows the other nodes, which a checkpoint does not. */
-	boolean isLive() {
+	private boolean isLive() {
 		return this.circuit.config().sync() == CircuitBreakerConfig.Sync.FLEET;
 	}
 
@@ -73,10 +73,12 @@ final class SharedBreaker implements CircuitLink {
 		if (!isLive() || !this.known.isOpen() || !this.fleet.isConnected()) {
 			return true;
 		}
-		return this.turn.allows(now, this.circuit.config().recoveryTimeout(), (kind) -> {
-			this.aboutTurn.set(Event.now(kind, this.known));
-			this.fleet.schedule(this);
-		});
+		return this.turn.allows(now, this.circuit.config().recoveryTimeout(), this::tell);
+	}
+
+	private void tell(Event.Kind kind) {
+		this.aboutTurn.set(Event.now(kind, this.known));
+		this.fleet.schedule(this);
 	}
 
 	/**
@@ -98,37 +100,57 @@ final class SharedBreaker implements CircuitLink {
 		}
 	}
 
+	/**
+	 * Returns whether Redis must be read now and then, to follow it or to notice a loss.
+	 */
+	boolean needsPolling() {
+		return isLive() || this.known.isOpen();
+	}
+
 	/** Takes in a reading that was made after {@link #report}. */
 	void follow(Reading reading, FleetStore store) {
-		boolean first = !this.restored;
-		this.restored = true;
 		SharedState shared = reading.state();
 		if (shared.version() < this.known.version()) {
 			// Redis came back empty, or as a replica that had fallen behind.
-			if (isLive() && (shared.isOpen() || this.known.isOpen())) {
+			if (shared.isOpen() || this.known.isOpen()) {
 				store.restore(name(), this.known);
 			}
 			return;
 		}
 		boolean changed = shared.version() > this.known.version();
-		boolean movedAlone = this.movesAtReport != this.movesAtLastReading;
-		this.movesAtLastReading = this.movesAtReport;
 		this.turn.update(reading.role(), changed);
 		this.known = shared;
-		if (!isLive() && !(first && this.movesAtReport == 0)) {
-			return;
+		if (!this.restored && this.movesAtReport == 0) {
+			restore(reading, store.clock());
 		}
-		if (shared.isOpen() && (changed || movedAlone)) {
-			this.circuit.followOpen(this.movesAtReport,
-					(shared.until() != 0) ? store.clock().leftUntil(shared.until()) : null, shared.failedProbes(),
-					(shared.mode() == SharedState.Mode.FORCED) ? shared.reason() : null);
+		else if (isLive() && shared.isOpen() && (changed || this.movesAtReport != this.movesAtLastReading)) {
+			// An own move that Redis did not take up is overruled too.
+			followOpen(shared, store.clock());
 		}
-		else if (reading.inheritedUntil() != 0) {
-			this.circuit.followOpen(0, store.clock().leftUntil(reading.inheritedUntil()), 0, null);
-		}
-		else if (changed && (movedAlone || !first) && shared.version() > this.lastOwnMoveAt) {
+		else if (isLive() && changed && shared.version() > this.lastOwnMoveAt) {
 			this.circuit.followClosed(this.movesAtReport);
 		}
+		this.movesAtLastReading = this.movesAtReport;
+		this.restored = true;
+	}
+
+	private void restore(Reading reading, RedisClock clock) {
+		SharedState shared = reading.state();
+		if (shared.isOpen()) {
+			followOpen(shared, clock);
+			if (isLive() && shared.until() != 0 && clock.leftUntil(shared.until()).isZero()) {
+				// A process that makes a single call has no second one to probe with.
+				tell(Event.Kind.WANTS_TO_PROBE);
+			}
+		}
+		else if (reading.inheritedUntil() != 0) {
+			this.circuit.followOpen(0, clock.leftUntil(reading.inheritedUntil()), 0, null);
+		}
+	}
+
+	private void followOpen(SharedState shared, RedisClock clock) {
+		this.circuit.followOpen(this.movesAtReport, (shared.until() != 0) ? clock.leftUntil(shared.until()) : null,
+				shared.failedProbes(), (shared.mode() == SharedState.Mode.FORCED) ? shared.reason() : null);
 	}
 
 }

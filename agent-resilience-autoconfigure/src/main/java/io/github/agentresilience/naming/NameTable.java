@@ -77,7 +77,8 @@ public final class NameTable<T> {
 
 	/** Returns what has this name, and creates nothing. */
 	public Optional<T> find(String name) {
-		return Optional.ofNullable(this.bySpelling.get(name)).or(() -> Optional.ofNullable(this.byName.get(name)));
+		return Optional.ofNullable(this.bySpelling.get(name))
+			.or(() -> Optional.ofNullable(this.byName.get(this.canonicalName.apply(name))));
 	}
 
 	/** Returns everything created so far, sorted by name. */

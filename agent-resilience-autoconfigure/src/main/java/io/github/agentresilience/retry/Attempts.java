@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 import io.github.agentresilience.breaker.CircuitBreaker;
+import io.github.agentresilience.breaker.CircuitBreakerOpenException;
 import io.github.agentresilience.breaker.CircuitState;
 import io.github.agentresilience.failure.Verdict;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Attempts {
 
+	private static final Duration PROBE_POLL = Duration.ofMillis(100);
+
 	private final Retry retry;
 
 	private final @Nullable CircuitBreaker breaker;
@@ -21,6 +24,8 @@ public final class Attempts {
 	private final long start;
 
 	private int failures;
+
+	private Duration patience = Duration.ZERO;
 
 	Attempts(Retry retry, @Nullable CircuitBreaker breaker, long start) {
 		this.retry = retry;
@@ -55,19 +60,36 @@ public final class Attempts {
 	private @Nullable Duration delayAfter(Throwable failure) {
 		Verdict verdict = this.retry.verdictOn(failure);
 		if (verdict.kind() != Verdict.Kind.TRANSIENT) {
-			return null;
+			return awaitsAnotherProbe(failure) ? PROBE_POLL : null;
 		}
 		RetryConfig config = this.retry.config();
 		Duration delay = (++this.failures < config.maxAttempts()) ? delay(config.backoff(), verdict.retryAfter())
 				: null;
-		Duration limit = config.maxDuration();
-		if (delay == null
-				|| (limit != null && this.retry.time().nanoTime() - this.start + delay.toNanos() > limit.toNanos())) {
+		if (delay == null || isTooLate(delay)) {
 			this.retry.countExhausted();
 			return null;
 		}
+		this.patience = (verdict.retryAfter() != null) ? config.backoff().max() : Duration.ZERO;
 		this.retry.countRetry();
 		return delay;
+	}
+
+	/**
+	 * Callers who were told the same Retry-After come back together, and only one can be
+	 * the probe. The others have been promised a try too, so they wait for its result.
+	 */
+	private boolean awaitsAnotherProbe(Throwable failure) {
+		this.patience = this.patience.minus(PROBE_POLL);
+		return !this.patience.isNegative() && this.breaker != null
+				&& failure instanceof CircuitBreakerOpenException rejection
+				&& rejection.breakerName().equals(this.breaker.name())
+				&& (this.breaker.state() != CircuitState.OPEN || rejection.retryAfter().compareTo(PROBE_POLL) <= 0)
+				&& !isTooLate(PROBE_POLL);
+	}
+
+	private boolean isTooLate(Duration delay) {
+		Duration limit = this.retry.config().maxDuration();
+		return limit != null && this.retry.time().nanoTime() - this.start + delay.toNanos() > limit.toNanos();
 	}
 
 	private @Nullable Duration delay(Backoff backoff, @Nullable Duration retryAfter) {

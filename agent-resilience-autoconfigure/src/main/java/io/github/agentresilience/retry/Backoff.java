@@ -70,7 +70,7 @@ public record Backoff(Duration initial, double multiplier, Duration max, double 
 
 		public Backoff build() {
 			Ranges.require(this.backoff.initial.compareTo(this.backoff.max) <= 0,
-					"backoff (%d ms) is longer than max-backoff (%d ms): raise max-backoff too"
+					"backoff (%d ms) is longer than max-backoff (%d ms): raise max-backoff in the configuration too"
 						.formatted(this.backoff.initial.toMillis(), this.backoff.max.toMillis()));
 			return this.backoff;
 		}

@@ -1,6 +1,8 @@
 package io.github.agentresilience.retry;
 
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 import io.github.agentresilience.breaker.TimeSource;
@@ -15,6 +17,8 @@ public final class RetryRegistry {
 
 	private final NamedSettings<RetryConfig.Builder, RetryConfig> settings;
 
+	private final Map<String, Consumer<RetryConfig.Builder>> tunings = new ConcurrentHashMap<>();
+
 	private final NameTable<Retry> retries;
 
 	/** Creates a registry outside Spring, whose retries all have these settings. */
@@ -26,7 +30,7 @@ public final class RetryRegistry {
 			TimeSource time) {
 		this.settings = settings;
 		this.retries = new NameTable<>("retry", settings::canonicalName,
-				(name) -> new Retry(name, settings.resolve(name), classification, time));
+				(name) -> new Retry(name, configOf(name), classification, time));
 	}
 
 	/** Returns the retry of that name. An unknown name gets the default settings. */
@@ -39,8 +43,9 @@ public final class RetryRegistry {
 	 * the defaults, and under what is configured for the name.
 	 */
 	public Retry tune(String name, Consumer<RetryConfig.Builder> tuning) {
+		this.tunings.put(name, tuning);
 		Retry retry = get(name);
-		retry.reconfigure(this.settings.resolve(name, tuning));
+		retry.reconfigure(configOf(name));
 		return retry;
 	}
 
@@ -54,6 +59,11 @@ public final class RetryRegistry {
 	 */
 	public void onEach(Consumer<Retry> observer) {
 		this.retries.onEach(observer);
+	}
+
+	private RetryConfig configOf(String name) {
+		Consumer<RetryConfig.Builder> tuning = this.tunings.get(name);
+		return (tuning != null) ? this.settings.resolve(name, tuning) : this.settings.resolve(name);
 	}
 
 }

@@ -38,7 +38,7 @@ local function load(key)
       state[fields[i]] = fields[i + 1]
     end
   end
-  for _, field in ipairs { 'version', 'openUntil', 'failedProbes', 'operatedAt', 'turnUntil', 'failedInARow' } do
+  for _, field in ipairs { 'version', 'openUntil', 'failedProbes', 'operatedAt', 'turnUntil', 'failedInARow', 'loneSince' } do
     state[field] = tonumber(state[field]) or 0
   end
   state.mode, state.reason = state.mode or 'CLOSED', state.reason or ''

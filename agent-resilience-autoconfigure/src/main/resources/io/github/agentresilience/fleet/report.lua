@@ -47,15 +47,16 @@ local on = {}
 function on.FAILED()
   if not fresh then return end
   if state.mode == 'CLOSED' then
-    if vote() >= quorum then enter('OPEN', at + length) end
+    if at + length + recovery > now and vote() >= quorum then enter('OPEN', at + length) end
   elseif due then
     local inARow = state.failedProber == node and state.failedInARow + 1 or 1
+    local loneSince = inARow > 1 and state.loneSince or state.openUntil - SLACK
     if inARow >= LONE_FAILURES and quorum > 1 then
       enter('CLOSED', 0)
       vote()
     else
       enter('OPEN', at + length)
-      state.failedProber, state.failedInARow = node, inARow
+      state.failedProber, state.failedInARow, state.loneSince = node, inARow, loneSince
     end
   elseif quorum == 1 and state.mode == 'OPEN' and at + length > state.openUntil then
     enter('OPEN', at + length)
@@ -73,7 +74,9 @@ end
 
 function on.RECOVERED()
   state.votes[node] = nil
-  if fresh and due then enter('CLOSED', 0) end
+  -- The later failures of one other node do not outdate this: they may be that node's own fault.
+  local onlyOneFailedSince = state.failedProber and state.failedProber ~= node and at >= state.loneSince
+  if (fresh and due) or onlyOneFailedSince then enter('CLOSED', 0) end
 end
 
 function on.FORCED()

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Mono;
 
+import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
@@ -141,6 +142,12 @@ class AdviceOrderTests {
 		@CircuitProtected("llm")
 		public UUID cached() {
 			return UUID.randomUUID();
+		}
+
+		@CacheEvict("answers")
+		@CircuitProtected(fallback = "cachedSecret")
+		public String evicting() {
+			return "fresh";
 		}
 
 		@Async

@@ -1,12 +1,16 @@
 package io.github.agentresilience.aop;
 
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+
+import org.springframework.context.annotation.Lazy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +20,8 @@ class AnnotationMistakeTests {
 		return Stream.of(Arguments.of(Misspelt.class, "'cahced', which does not exist", "String cahced(int)"),
 				Arguments.of(OtherParameters.class, "whose parameters differ", "String cached(int)"),
 				Arguments.of(OtherReturnType.class, "java.util.List<java.lang.Long>", "same return type"),
+				Arguments.of(LazyBean.class, "does not exist", "void cached()"),
+				Arguments.of(PlainFuture.class, "cannot be seen", "CompletableFuture"),
 				Arguments.of(Cycle.class, "cycle", "End the chain"),
 				Arguments.of(TwoFallbacks.class, "two fallbacks, 'one' and 'two'", "Keep one"),
 				Arguments.of(Private.class, "is private", "Make it a public method"),
@@ -82,6 +88,24 @@ class AnnotationMistakeTests {
 
 	}
 
+	@Lazy
+	static class LazyBean {
+
+		@CircuitProtected(fallback = "cached")
+		void ask() {
+		}
+
+	}
+
+	static class PlainFuture {
+
+		@CircuitProtected
+		Future<String> ask() {
+			return new CompletableFuture<>();
+		}
+
+	}
+
 	static class Cycle {
 
 		@CircuitProtected(fallback = "askAgain")
@@ -119,7 +143,7 @@ class AnnotationMistakeTests {
 
 	}
 
-	record FinalClass() {
+	record FinalClass() implements Cloneable {
 
 		@CircuitProtected
 		public void ask() {

@@ -11,6 +11,8 @@ import io.github.agentresilience.breaker.CircuitBreakerConfig;
 import io.github.agentresilience.breaker.CircuitBreakerOpenException;
 import io.github.agentresilience.breaker.CircuitBreakerRegistry;
 import io.github.agentresilience.breaker.ManualTimeSource;
+import io.github.agentresilience.failure.FailureClassifier;
+import io.github.agentresilience.failure.Verdict;
 import io.github.agentresilience.local.Loopback;
 import io.github.agentresilience.retry.RetryRegistry;
 import org.junit.jupiter.api.Test;
@@ -19,6 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.SmartLifecycle;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.support.RestClientAdapter;
 import org.springframework.web.service.annotation.GetExchange;
@@ -129,6 +132,85 @@ class BlockingMethodTests {
 				assertThat(context.getBean(CircuitBreakerRegistry.class).summary())
 					.containsOnlyKeys("WeatherApi.today");
 			});
+	}
+
+	@Test
+	void typeAnnotationSparesLifecycleCallbacksAndMethodsOutsideItsInterface() {
+		ProtectedContexts.with(Station.class, Managed.class)
+			.run((context) -> assertThat(context.getBean(CircuitBreakerRegistry.class).summary())
+				.containsOnlyKeys("Station.today", "Managed.work"));
+	}
+
+	@Test
+	void entryIsCompletedByItsMethodsAnnotation() {
+		with(Windowed.class).withPropertyValues("agent-resilience.breakers[Windowed.call].failure-rate-threshold=50")
+			.run((context) -> assertThat(context.getBean(CircuitBreakerRegistry.class).get("Windowed.call").config())
+				.extracting(CircuitBreakerConfig::slidingWindowSize, CircuitBreakerConfig::failureRateThreshold)
+				.containsExactly(20, 50.0));
+	}
+
+	@Test
+	void classifierMayDependOnTheRegistry() {
+		with(Agent.class).withBean(Indifferent.class).run((context) -> {
+			assertThatThrownBy(() -> context.getBean(Agent.class).ask(new IOException()))
+				.isInstanceOf(IOException.class);
+			assertThat(this.log).containsExactly("ask");
+		});
+	}
+
+	record Indifferent(CircuitBreakerRegistry registry) implements FailureClassifier {
+
+		@Override
+		public Verdict classify(Throwable exception) {
+			return Verdict.IGNORED;
+		}
+
+	}
+
+	static class Windowed {
+
+		@CircuitProtected(slidingWindowSize = 20)
+		void call() {
+		}
+
+	}
+
+	static class Station implements WeatherApi {
+
+		@Override
+		public String today() {
+			return "rain";
+		}
+
+		public String getName() {
+			return "station";
+		}
+
+	}
+
+	@CircuitProtected
+	static class Managed implements SmartLifecycle, AutoCloseable {
+
+		public void work() {
+		}
+
+		@Override
+		public void start() {
+		}
+
+		@Override
+		public void stop() {
+		}
+
+		@Override
+		public boolean isRunning() {
+			return true;
+		}
+
+		@Override
+		public void close() {
+		}
+
 	}
 
 	interface Journal {

@@ -14,6 +14,7 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -252,6 +253,20 @@ class CircuitBreakerTests {
 			this.wait = wait;
 		}
 
+	}
+
+	@Test
+	void probeThatPassesTheSameBreakerTwiceClosesIt() {
+		CircuitBreaker breaker = halfOpenBreaker((it) -> it);
+		assertThat(breaker.call(() -> breaker.call(() -> "ok"))).isEqualTo("ok");
+		assertThat(breaker.state()).isEqualTo(CircuitState.CLOSED);
+		fail(breaker);
+		this.time.advance(RECOVERY);
+		Supplier<CompletableFuture<String>> nested = () -> breaker
+			.callAsync(() -> breaker.callAsync(() -> CompletableFuture.completedFuture("ok")));
+		assertThat(nested.get()).isCompletedExceptionally();
+		assertThat(nested.get()).isCompletedWithValue("ok");
+		assertThat(breaker.state()).isEqualTo(CircuitState.CLOSED);
 	}
 
 }

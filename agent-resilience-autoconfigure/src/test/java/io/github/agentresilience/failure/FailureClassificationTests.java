@@ -3,12 +3,14 @@ package io.github.agentresilience.failure;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 
 import jakarta.validation.ConstraintViolationException;
@@ -36,7 +38,7 @@ class FailureClassificationTests {
 	void ownRefusalsCancellationsAndErrorsAreIgnored() {
 		assertThat(Stream.of(new AuthorizationDeniedException("no"), new BadCredentialsException("no"),
 				new ConstraintViolationException(Set.of()), new IOException(new InterruptedException()),
-				new CancellationException(), new OutOfMemoryError()))
+				new CancellationException(), new OutOfMemoryError(), new ExecutionException(new StackOverflowError())))
 			.map(this.standard::of)
 			.containsOnly(Verdict.IGNORED);
 	}
@@ -83,6 +85,15 @@ class FailureClassificationTests {
 		};
 		FailureClassifier knowsIo = (ex) -> (ex instanceof IOException) ? Verdict.PERSISTENT : null;
 		assertThat(FailureClassification.using(List.of(faulty, knowsIo)).of(first)).isEqualTo(Verdict.PERSISTENT);
+	}
+
+	@Test
+	void socketThatAnInterruptClosedIsIgnored() {
+		assertThat(this.standard.of(new SocketException("Connection reset"))).isEqualTo(Verdict.TRANSIENT);
+		Thread.currentThread().interrupt();
+		Verdict verdict = this.standard.of(new SocketException("Closed by interrupt"));
+		Thread.interrupted();
+		assertThat(verdict).isEqualTo(Verdict.IGNORED);
 	}
 
 }

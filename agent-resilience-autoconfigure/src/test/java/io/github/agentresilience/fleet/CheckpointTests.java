@@ -7,6 +7,7 @@ import java.util.List;
 
 import io.github.agentresilience.breaker.CircuitBreakerRegistry;
 import io.github.agentresilience.breaker.CircuitState;
+import io.github.agentresilience.breaker.CircuitTransition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,6 +27,8 @@ class CheckpointTests extends FleetFixture {
 		before.close();
 		Node after = node(sync);
 		assertThat(after.call(true)).isFalse();
+		assertThat(after.bean(Node.Application.class).transitions).extracting(CircuitTransition::cause)
+			.containsExactly(CircuitTransition.Cause.SYNCED);
 		assertThat(after.breaker().status().nextProbeIn()).isBetween(Duration.ofMinutes(9),
 				Duration.ofMinutes(10).minusMillis(1));
 	}
@@ -66,6 +69,13 @@ class CheckpointTests extends FleetFixture {
 		await().until(() -> second.call(false));
 		settle(second, List.of(healthy));
 		assertThat(healthy.state()).isEqualTo(CircuitState.CLOSED);
+	}
+
+	@Test
+	void processThatMakesOneCallProbesAnOverdueBreaker() {
+		this.redis.command("HSET", STATE_KEY, "version", "1", "mode", "OPEN", "openUntil", "2");
+		assertThat(node("agent-resilience.breakers.llm.quorum=2").call(true)).isTrue();
+		awaitStored("CLOSED");
 	}
 
 	@Test

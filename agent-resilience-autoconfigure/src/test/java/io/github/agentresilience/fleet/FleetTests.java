@@ -38,7 +38,7 @@ class FleetTests extends FleetFixture {
 	}
 
 	@Test
-	void retryAfterReachesEveryNodeAndItsReceiverProbesFirst() {
+	void retryAfterReachesEveryNodeAndItsReceiverProbesForAll() {
 		List<Node> fleet = fleet(3);
 		settle(fleet.get(0), fleet);
 		AtomicInteger attempts = new AtomicInteger();
@@ -47,6 +47,7 @@ class FleetTests extends FleetFixture {
 				throw new IllegalStateException(new TimeoutException("PT2S"));
 			}
 			assertThat(fleet).allMatch((node) -> node.breaker().status().trips() == 1);
+			await().during(Duration.ofMillis(300)).until(() -> !fleet.get(1).call(true));
 			return "ok";
 		});
 		assertThat(answer).isEqualTo("ok");

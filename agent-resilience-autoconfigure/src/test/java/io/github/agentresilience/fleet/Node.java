@@ -3,7 +3,9 @@ package io.github.agentresilience.fleet;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -14,6 +16,7 @@ import io.github.agentresilience.breaker.CircuitBreaker;
 import io.github.agentresilience.breaker.CircuitBreakerOpenException;
 import io.github.agentresilience.breaker.CircuitBreakerRegistry;
 import io.github.agentresilience.breaker.CircuitState;
+import io.github.agentresilience.breaker.CircuitTransition;
 import io.github.agentresilience.breaker.Permit;
 import io.github.agentresilience.breaker.TimeSource;
 import io.github.agentresilience.failure.FailureClassifier;
@@ -23,7 +26,10 @@ import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.PayloadApplicationEvent;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.support.GenericApplicationContext;
 
 /**
@@ -93,6 +99,13 @@ final class Node implements AutoCloseable {
 	@ImportAutoConfiguration({ CircuitBreakerAutoConfiguration.class, ResilienceRedisAutoConfiguration.class,
 			FleetAutoConfiguration.class })
 	static class Application {
+
+		final List<CircuitTransition> transitions = new CopyOnWriteArrayList<>();
+
+		@Bean
+		ApplicationListener<PayloadApplicationEvent<CircuitTransition>> listener(CircuitBreakerRegistry registry) {
+			return (event) -> this.transitions.add(event.getPayload());
+		}
 
 	}
 

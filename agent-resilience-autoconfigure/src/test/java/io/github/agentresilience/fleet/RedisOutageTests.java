@@ -53,11 +53,13 @@ class RedisOutageTests extends FleetFixture {
 		awaitAll(fleet, CircuitState.OPEN);
 	}
 
-	@Test
-	void nodesPutBackWhatRedisLost() {
-		List<Node> fleet = fleet(2);
+	@ParameterizedTest
+	@ValueSource(strings = { "sync=checkpoint", "sync=fleet" })
+	void nodesPutBackWhatRedisLost(String sync) {
+		List<Node> fleet = fleet(1, sync);
 		fleet.get(0).breaker().forceOpen("maintenance");
-		awaitAll(fleet, CircuitState.OPEN);
+		awaitStored("maintenance");
+		pause();
 		this.redis.command("FLUSHALL");
 		awaitStored("maintenance");
 		assertThat(node().state()).isEqualTo(CircuitState.OPEN);

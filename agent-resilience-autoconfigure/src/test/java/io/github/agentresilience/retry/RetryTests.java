@@ -148,4 +148,22 @@ class RetryTests {
 			.allMatch((millis) -> millis >= 24000 && millis <= 30000);
 	}
 
+	@Test
+	void callersWhoWereToldTheSameRetryAfterAllGetTheirTry() {
+		CircuitBreaker breaker = breaker(5);
+		Retry retry = retry((it) -> it);
+		CompletableFuture<String> throttled = new CompletableFuture<>();
+		CompletableFuture<String> recovered = new CompletableFuture<>();
+		List<CompletableFuture<String>> results = Stream
+			.generate(() -> retry.callAsync(breaker, () -> (this.calls.incrementAndGet() <= 8) ? throttled : recovered))
+			.limit(8)
+			.toList();
+		throttled.completeExceptionally(new TimeoutException("PT7S"));
+		this.time.advance(Duration.ofSeconds(7));
+		assertThat(this.calls).hasValue(9);
+		recovered.complete("ok");
+		this.time.advance(Duration.ofSeconds(1));
+		assertThat(results).allSatisfy((result) -> assertThat(result).isCompletedWithValue("ok"));
+	}
+
 }
