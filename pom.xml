@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-		xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+		xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+		child.project.url.inherit.append.path="false">
 	<modelVersion>4.0.0</modelVersion>
 	<parent>
 		<groupId>org.springframework.boot</groupId>
@@ -15,6 +16,24 @@
 	<name>agent-resilience</name>
 	<description>Circuit breakers, a Redis job queue and a buffered MQTT publisher for Spring Boot</description>
 
+	<url>https://github.com/agentresilience/agent-resilience</url>
+	<licenses>
+		<license>
+			<name>MIT</name>
+			<url>https://opensource.org/license/mit</url>
+		</license>
+	</licenses>
+	<developers>
+		<developer>
+			<name>The agent-resilience authors</name>
+			<url>https://github.com/agentresilience</url>
+		</developer>
+	</developers>
+	<scm child.scm.url.inherit.append.path="false" child.scm.connection.inherit.append.path="false">
+		<url>https://github.com/agentresilience/agent-resilience</url>
+		<connection>scm:git:https://github.com/agentresilience/agent-resilience.git</connection>
+	</scm>
+
 	<modules>
 		<module>local-servers</module>
 		<module>agent-resilience-autoconfigure</module>
@@ -26,8 +45,15 @@
 		<maven.compiler.release>17</maven.compiler.release>
 		<maven.compiler.parameters>true</maven.compiler.parameters>
 		<project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+		<project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+		<!-- The two library modules set this to false. -->
+		<unpublished>true</unpublished>
+		<module.name>io.github.agentresilience.unpublished</module.name>
+		<maven.deploy.skip>${unpublished}</maven.deploy.skip>
+		<maven.install.skip>${unpublished}</maven.install.skip>
 		<!-- The compiler stops at its first warning; -Dlint.strict=false lists them all. -->
 		<lint.strict>true</lint.strict>
+		<lint.tests>${project.build.testSourceDirectory}</lint.tests>
 		<!-- Only sample-app runs, so that spring-boot:run works from the root. -->
 		<spring-boot.run.skip>true</spring-boot.run.skip>
 
@@ -76,10 +102,51 @@
 	</dependencyManagement>
 
 	<build>
+		<resources>
+			<resource>
+				<directory>src/main/resources</directory>
+			</resource>
+			<resource>
+				<directory>${maven.multiModuleProjectDirectory}</directory>
+				<includes>
+					<include>LICENSE</include>
+				</includes>
+				<targetPath>META-INF</targetPath>
+			</resource>
+		</resources>
 		<plugins>
 			<plugin>
 				<groupId>org.springframework.boot</groupId>
 				<artifactId>spring-boot-maven-plugin</artifactId>
+			</plugin>
+			<plugin>
+				<artifactId>maven-jar-plugin</artifactId>
+				<configuration>
+					<archive>
+						<manifestEntries>
+							<Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+						</manifestEntries>
+					</archive>
+				</configuration>
+			</plugin>
+			<plugin>
+				<!-- A published POM stands alone, so this parent need not be published. -->
+				<groupId>org.codehaus.mojo</groupId>
+				<artifactId>flatten-maven-plugin</artifactId>
+				<version>1.8.0</version>
+				<configuration>
+					<flattenMode>ossrh</flattenMode>
+					<outputDirectory>${project.build.directory}</outputDirectory>
+					<skip>${unpublished}</skip>
+				</configuration>
+				<executions>
+					<execution>
+						<phase>prepare-package</phase>
+						<goals>
+							<goal>flatten</goal>
+						</goals>
+					</execution>
+				</executions>
 			</plugin>
 			<plugin>
 				<artifactId>maven-surefire-plugin</artifactId>
@@ -93,6 +160,9 @@
 				<groupId>io.spring.javaformat</groupId>
 				<artifactId>spring-javaformat-maven-plugin</artifactId>
 				<version>${spring-javaformat.version}</version>
+				<configuration>
+					<testSourceDirectories>${lint.tests}</testSourceDirectories>
+				</configuration>
 			</plugin>
 		</plugins>
 	</build>
@@ -126,7 +196,7 @@
 						<configuration>
 							<configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
 							<sourceDirectories>${project.build.sourceDirectory}</sourceDirectories>
-							<testSourceDirectories>${project.build.testSourceDirectory}</testSourceDirectories>
+							<testSourceDirectories>${lint.tests}</testSourceDirectories>
 							<includeTestSourceDirectory>true</includeTestSourceDirectory>
 						</configuration>
 						<dependencies>
@@ -180,6 +250,18 @@
 					</plugin>
 				</plugins>
 			</build>
+		</profile>
+		<profile>
+			<!-- In the root only: lints the outside applications, which are no modules. -->
+			<id>outside</id>
+			<activation>
+				<file>
+					<exists>${basedir}/outside</exists>
+				</file>
+			</activation>
+			<properties>
+				<lint.tests>${project.basedir}/outside/src/test/java</lint.tests>
+			</properties>
 		</profile>
 		<profile>
 			<id>benchmarks</id>

@@ -11,6 +11,11 @@
 	<name>agent-resilience auto-configuration</name>
 	<description>Circuit breakers, retry, a Redis job queue and a buffered MQTT publisher, with their Spring Boot auto-configuration</description>
 
+	<properties>
+		<module.name>io.github.agentresilience</module.name>
+		<unpublished>false</unpublished>
+	</properties>
+
 	<dependencies>
 		<dependency>
 			<groupId>org.springframework.boot</groupId>
@@ -213,4 +218,39 @@
 			<scope>test</scope>
 		</dependency>
 	</dependencies>
+
+	<profiles>
+		<profile>
+			<id>release</id>
+			<build>
+				<plugins>
+					<plugin>
+						<artifactId>maven-source-plugin</artifactId>
+						<executions>
+							<execution>
+								<goals>
+									<goal>jar-no-fork</goal>
+								</goals>
+							</execution>
+						</executions>
+					</plugin>
+					<plugin>
+						<artifactId>maven-javadoc-plugin</artifactId>
+						<configuration>
+							<doclint>all,-missing</doclint>
+							<notimestamp>true</notimestamp>
+							<legacyMode>true</legacyMode>
+						</configuration>
+						<executions>
+							<execution>
+								<goals>
+									<goal>jar</goal>
+								</goals>
+							</execution>
+						</executions>
+					</plugin>
+				</plugins>
+			</build>
+		</profile>
+	</profiles>
 </project>

@@ -11,6 +11,11 @@
 	<name>agent-resilience Spring Boot starter</name>
 	<description>The one dependency that makes every part of agent-resilience work</description>
 
+	<properties>
+		<module.name>io.github.agentresilience.starter</module.name>
+		<unpublished>false</unpublished>
+	</properties>
+
 	<dependencies>
 		<dependency>
 			<groupId>io.github.agentresilience</groupId>
@@ -54,4 +59,38 @@
 			<artifactId>sqlite-jdbc</artifactId>
 		</dependency>
 	</dependencies>
+
+	<profiles>
+		<profile>
+			<id>release</id>
+			<build>
+				<plugins>
+					<plugin>
+						<!-- The starter has no code, but Maven Central asks for these two jars. -->
+						<artifactId>maven-jar-plugin</artifactId>
+						<executions>
+							<execution>
+								<id>sources</id>
+								<configuration>
+									<classifier>sources</classifier>
+								</configuration>
+								<goals>
+									<goal>jar</goal>
+								</goals>
+							</execution>
+							<execution>
+								<id>javadoc</id>
+								<configuration>
+									<classifier>javadoc</classifier>
+								</configuration>
+								<goals>
+									<goal>jar</goal>
+								</goals>
+							</execution>
+						</executions>
+					</plugin>
+				</plugins>
+			</build>
+		</profile>
+	</profiles>
 </project>

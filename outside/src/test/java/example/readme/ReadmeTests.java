@@ -1,0 +1,55 @@
+package example.readme;
+
+import java.time.Duration;
+
+import io.github.agentresilience.breaker.CircuitBreakerRegistry;
+import io.github.agentresilience.mqtt.ResilientMqttPublisher;
+import io.github.agentresilience.queue.JobQueues;
+import org.junit.jupiter.api.Test;
+
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.boot.test.context.SpringBootTest.WebEnvironment;
+import org.springframework.boot.test.web.server.LocalServerPort;
+import org.springframework.web.client.RestClient;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+/**
+ * Runs the README's classes, with virtual threads where the JDK has them.
+ */
+@SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT,
+		properties = { "server.address=127.0.0.1", "spring.threads.virtual.enabled=true",
+				"agent-resilience.breakers.llm.sync=fleet", "management.endpoints.web.exposure.include=*" })
+class ReadmeTests {
+
+	@LocalServerPort
+	private int port;
+
+	@Test
+	void jobWaitsForTheBreakerAndThenPublishes(@Autowired Assistant assistant, @Autowired Essays essays,
+			@Autowired CircuitBreakerRegistry breakers, @Autowired JobQueues queues,
+			@Autowired ResilientMqttPublisher publisher) {
+		assertThat(assistant.ask("hello")).isEqualTo("Please try again later.");
+		essays.order("outages");
+		assertThat(actuator("health")).contains("circuitBreakers", "OPEN", "jobQueues", "mqttPublisher")
+			.doesNotContain("DOWN");
+		assertThat(queues.get("essays").stats().ready()).isOne();
+
+		breakers.resetAll();
+		await().atMost(Duration.ofSeconds(30)).until(() -> publisher.status().sent() == 1);
+		assertThat(actuator("metrics")).contains("agent.resilience.");
+		assertThat(actuator("resilience")).contains("llm", "essays");
+		assertThat(actuator("resilience/dashboard")).contains("<html");
+	}
+
+	private String actuator(String path) {
+		return RestClient.create()
+			.get()
+			.uri("http://127.0.0.1:" + this.port + "/actuator/" + path)
+			.retrieve()
+			.body(String.class);
+	}
+
+}
