@@ -19,9 +19,9 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
 /**
- * The depth of each queue that this application uses. It is down only while Redis does
- * not answer for a {@code critical} queue, and it answers within a second whatever Redis
- * does.
+ * The depth of each queue that this application declares or uses. It is down only while
+ * Redis does not answer for a {@code critical} queue, and it answers within a second
+ * whatever Redis does.
  */
 public final class JobQueuesHealthIndicator implements HealthIndicator {
 

@@ -100,9 +100,11 @@ public final class JobQueueAutoConfiguration {
 			if (connection == null) {
 				refuseDeclared(settings, ResilienceRedisAutoConfiguration.NO_REDIS_FIX);
 			}
-			return new JobQueues((connection != null) ? new RedisJobStore(connection) : new NoRedis(),
-					settings::resolve, mapper.getIfUnique(JsonMapper::shared), breakers, classification,
+			JobQueues queues = new JobQueues((connection != null) ? new RedisJobStore(connection) : new NoRedis(),
+					settings, mapper.getIfUnique(JsonMapper::shared), breakers, classification,
 					SingletonSupplier.of(() -> observations.getIfUnique(() -> ObservationRegistry.NOOP))::obtain);
+			settings.declaredNames().forEach(queues::declare);
+			return queues;
 		}
 
 		/** Later than the queues themselves, so that a listener may depend on them. */

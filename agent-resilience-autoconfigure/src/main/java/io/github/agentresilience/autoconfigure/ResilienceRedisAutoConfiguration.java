@@ -23,7 +23,8 @@ public final class ResilienceRedisAutoConfiguration {
 
 	/** The fix for a mistake whose problem is that there is no Redis. */
 	static final String NO_REDIS_FIX = "Set 'agent-resilience.redis.url', such as redis://localhost:6379, "
-			+ "or define a RedisConnectionFactory bean. Either needs spring-data-redis, which the starter brings.";
+			+ "or define a RedisConnectionFactory bean (a @Primary one, if there are several). "
+			+ "Either needs spring-data-redis, which the starter brings.";
 
 	@Bean
 	@Lazy(false)
@@ -43,7 +44,7 @@ public final class ResilienceRedisAutoConfiguration {
 			if (url != null) {
 				return new ResilienceRedis(url, values.settings());
 			}
-			RedisConnectionFactory factory = factories.getIfAvailable();
+			RedisConnectionFactory factory = factories.getIfUnique();
 			return (factory != null) ? new ResilienceRedis(() -> factory, values.settings()) : null;
 		}
 

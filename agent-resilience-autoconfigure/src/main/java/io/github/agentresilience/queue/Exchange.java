@@ -99,17 +99,10 @@ final class Exchange {
 
 	/**
 	 * Tells the store of the ending that the caller has just given the run.
-	 * @param wantsJob whether to claim the next job on the same trip
+	 * @return whether the lease was still held
 	 */
-	Turn settle(Run run, Ending ending, boolean wantsJob) {
-		try {
-			return take(new Turn(run, ending, wantsJob));
-		}
-		catch (JobQueueException ex) {
-			run.leaveUnsent();
-			this.keeper.hurry();
-			throw ex;
-		}
+	boolean settle(Run run, Ending ending) {
+		return take(new Turn(run, ending, false)).accepted;
 	}
 
 	private Turn take(Turn turn) {
@@ -119,18 +112,32 @@ final class Exchange {
 
 	void take(List<Turn> turns) {
 		try {
-			this.batcher.submit(turns);
+			submit(turns);
 		}
 		finally {
 			turns.forEach(this::conclude);
 		}
 	}
 
-	/** Runs on the thread whose turn it was, so that listeners never hold up a batch. */
-	private void conclude(Turn turn) {
+	/**
+	 * Fills in the answers. Each turn must then be concluded, even after an exception.
+	 */
+	void submit(List<Turn> turns) {
+		this.batcher.submit(turns);
+	}
+
+	/** Acts on an answer, outside the batch so that listeners never hold one up. */
+	void conclude(Turn turn) {
 		turn.buried.forEach(this.outcomes::buried);
 		Run run = turn.run;
-		if (run == null || !turn.answered) {
+		if (run == null) {
+			return;
+		}
+		if (!turn.answered) {
+			if (turn.ending != null && !run.isUnsent()) {
+				run.leaveUnsent();
+				this.keeper.hurry();
+			}
 			return;
 		}
 		boolean over = turn.ending != null || (!turn.accepted && run.end(run.release(JobOutcome.LEASE_LOST)));

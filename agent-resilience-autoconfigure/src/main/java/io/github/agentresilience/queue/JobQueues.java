@@ -1,5 +1,6 @@
 package io.github.agentresilience.queue;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -10,11 +11,12 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 import io.github.agentresilience.breaker.CircuitBreakerRegistry;
 import io.github.agentresilience.failure.FailureClassification;
+import io.github.agentresilience.naming.NamedSettings;
 import io.github.agentresilience.naming.UserText;
 import io.micrometer.observation.ObservationRegistry;
 import tools.jackson.databind.ObjectMapper;
@@ -30,12 +32,17 @@ public final class JobQueues implements SmartLifecycle {
 	/** Every queue that this node has a handle to. */
 	private final Map<String, JobQueue> handles = new ConcurrentHashMap<>();
 
-	/** Those among them that the application itself declares or uses. */
+	/** Those among them that the application's code has asked for. */
 	private final Map<String, JobQueue> own = new ConcurrentHashMap<>();
+
+	/** Those that only the configuration mentions so far. */
+	private final Map<String, JobQueue> declared = new ConcurrentHashMap<>();
+
+	private final List<Consumer<JobQueue>> watchers = new ArrayList<>();
 
 	private final JobStore store;
 
-	private final Function<String, QueueConfig> settings;
+	private final NamedSettings<QueueConfig.Builder, QueueConfig> settings;
 
 	private final Node node;
 
@@ -46,7 +53,7 @@ public final class JobQueues implements SmartLifecycle {
 	 * @param settings gives the settings of any name
 	 * @param observations asked on each use, so that the registry can come later
 	 */
-	public JobQueues(JobStore store, Function<String, QueueConfig> settings, ObjectMapper mapper,
+	public JobQueues(JobStore store, NamedSettings<QueueConfig.Builder, QueueConfig> settings, ObjectMapper mapper,
 			CircuitBreakerRegistry breakers, FailureClassification classification,
 			Supplier<ObservationRegistry> observations) {
 		this.store = store;
@@ -61,7 +68,38 @@ public final class JobQueues implements SmartLifecycle {
 	 */
 	public JobQueue get(String name) {
 		JobQueue queue = this.own.get(Objects.requireNonNull(name, "A queue needs a name"));
-		return (queue != null) ? queue : this.own.computeIfAbsent(name, this::handle);
+		return (queue != null) ? queue : makeLocal(name, this.own);
+	}
+
+	/**
+	 * Lists a configured queue before it is used. If the code spells its name another
+	 * way, that spelling takes over, since it decides the keys in Redis.
+	 */
+	public void declare(String name) {
+		makeLocal(name, this.declared);
+	}
+
+	private JobQueue makeLocal(String name, Map<String, JobQueue> role) {
+		JobQueue queue = handle(name);
+		List<Consumer<JobQueue>> toTell;
+		synchronized (this.watchers) {
+			toTell = (this.own.containsKey(name) || this.declared.containsKey(name)) ? List.of()
+					: List.copyOf(this.watchers);
+			this.declared.remove(this.settings.canonicalName(name));
+			role.put(name, queue);
+		}
+		toTell.forEach((watcher) -> watcher.accept(queue));
+		return queue;
+	}
+
+	/** Calls the action once for each queue that is {@link #local()}, now or later. */
+	public void onEach(Consumer<JobQueue> action) {
+		List<JobQueue> existing;
+		synchronized (this.watchers) {
+			this.watchers.add(action);
+			existing = local();
+		}
+		existing.forEach(action);
 	}
 
 	/** Returns a queue that this or any other node has, and never creates one. */
@@ -75,13 +113,17 @@ public final class JobQueues implements SmartLifecycle {
 	 */
 	public SortedSet<String> names() {
 		SortedSet<String> names = new TreeSet<>(this.store.names());
-		names.addAll(this.own.keySet());
+		local().forEach((queue) -> names.add(queue.name()));
 		return names;
 	}
 
-	/** Returns the queues that this application uses, by name, without asking Redis. */
+	/**
+	 * Returns the queues that this application declares or uses, without asking Redis.
+	 */
 	public List<JobQueue> local() {
-		return List.copyOf(new TreeMap<>(this.own).values());
+		Map<String, JobQueue> local = new TreeMap<>(this.declared);
+		local.putAll(this.own);
+		return List.copyOf(local.values());
 	}
 
 	public void addListener(JobListener listener) {
@@ -95,7 +137,7 @@ public final class JobQueues implements SmartLifecycle {
 						"An application may have at most %d queues. Is the name '%s' made from an id? Put that in the job"
 							.formatted(JobLimits.MAX_QUEUES, UserText.forLog(name)));
 			}
-			QueueConfig config = this.settings.apply(name);
+			QueueConfig config = this.settings.resolve(name);
 			return new JobQueue(name, config, this.store.open(name, config), this.node);
 		});
 	}

@@ -112,8 +112,10 @@ public final class JobWorkers implements SmartInitializingSingleton, SmartLifecy
 		Map<JobQueue, List<Worker>> created = new LinkedHashMap<>();
 		this.handlers.forEach((queue, handler) -> {
 			ThreadFactory factory = this.threads.apply("job-" + queue.name() + "-");
+			Crew crew = new Crew(queue.exchange(), queue.config().concurrency());
+			queue.exchange().lookNow();
 			created.put(queue,
-					Stream.generate(() -> new Worker(queue, handler, factory))
+					Stream.generate(() -> new Worker(queue, crew, handler, factory))
 						.limit(queue.config().concurrency())
 						.toList());
 		});

@@ -27,14 +27,15 @@ final class Worker {
 
 	private final Thread thread;
 
-	private volatile boolean stopping;
+	private final Crew crew;
 
 	/** The run whose handler is being called. Guarded by this, as is every interrupt. */
 	private @Nullable Run current;
 
 	private boolean timedOut;
 
-	Worker(JobQueue queue, Handler handler, ThreadFactory threads) {
+	Worker(JobQueue queue, Crew crew, Handler handler, ThreadFactory threads) {
+		this.crew = crew;
 		this.queue = queue;
 		this.exchange = queue.exchange();
 		this.handler = handler;
@@ -42,13 +43,12 @@ final class Worker {
 	}
 
 	void start() {
-		this.exchange.lookNow();
 		this.thread.start();
 	}
 
 	/** Claims nothing more, and lets a running job go on. */
 	synchronized void stop() {
-		this.stopping = true;
+		this.crew.stop();
 		if (this.current == null) {
 			this.thread.interrupt();
 		}
@@ -70,33 +70,32 @@ final class Worker {
 	}
 
 	private void work() {
-		Run run = null;
-		while (run != null || !this.stopping) {
+		while (true) {
 			try {
-				run = (run != null) ? process(run) : next();
-			}
-			catch (InterruptedException | JobQueueException ex) {
-				// The loop ends on a stop, and the doorbell sets the pace in an outage.
-				run = null;
+				Run run = this.crew.next();
+				if (run == null) {
+					return;
+				}
+				process(run);
 			}
 			catch (RuntimeException | Error ex) {
 				logger.error("A worker of " + this.queue + " met an unexpected error, and carries on", ex);
-				if (run != null) {
-					this.exchange.abandon(run);
-				}
-				run = null;
 			}
 		}
 	}
 
-	private @Nullable Run next() throws InterruptedException {
-		return (this.exchange.awaitWork(Long.MAX_VALUE) && !this.stopping) ? this.exchange.claim() : null;
-	}
-
-	/** Runs a job, and returns the next if the trip that settled it has brought one. */
-	private @Nullable Run process(Run run) {
-		Ending ending = begin(run) ? handle(run) : run.release(JobOutcome.HANDED_BACK);
-		return run.end(ending) ? this.exchange.settle(run, ending, !this.stopping).claimed : null;
+	private void process(Run run) {
+		Ending toSend = null;
+		try {
+			Ending ending = begin(run) ? handle(run) : run.release(JobOutcome.HANDED_BACK);
+			toSend = run.end(ending) ? ending : null;
+		}
+		finally {
+			if (run.ending() == null) {
+				this.exchange.abandon(run);
+			}
+			this.crew.finished(run, toSend);
+		}
 	}
 
 	private Ending handle(Run run) {
@@ -139,9 +138,9 @@ final class Worker {
 	}
 
 	private synchronized boolean begin(Run run) {
-		this.current = this.stopping ? null : run;
+		this.current = this.crew.isStopping() ? null : run;
 		this.timedOut = false;
-		return !this.stopping;
+		return this.current != null;
 	}
 
 	/** Keeps this run's interrupt from the next, and returns whether it timed out. */

@@ -59,7 +59,10 @@ class JobQueueAutoConfigurationTests {
 		this.runner.withPropertyValues(keys.map("agent-resilience.queues.page-render."::concat).toArray(String[]::new))
 			.withPropertyValues(URL + this.redis.url(), "agent-resilience.redis.key-prefix=app:")
 			.run((context) -> {
-				JobQueue queue = context.getBean(JobQueues.class).get("pageRender");
+				JobQueues queues = context.getBean(JobQueues.class);
+				assertThat(queues.names()).containsExactly("page-render");
+				JobQueue queue = queues.get("pageRender");
+				assertThat(queues.local()).containsExactly(queue);
 				assertThat(queue.config()).hasToString(
 						"QueueConfig[concurrency=8, maxAttempts=5, backoff=Backoff[initial=PT2S, multiplier=2.0, max=PT10M, jitter=0.2], "
 								+ "lease=PT10S, timeout=PT1M, breaker=llm, maxDeferrals=7, maxRecoveries=4, critical=true, maxPayloadSize=2097152B]");
@@ -76,6 +79,15 @@ class JobQueueAutoConfigurationTests {
 					() -> JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build())
 			.run((context) -> context.getBean(JobQueues.class).get("q").enqueue(Job.of(new Page(7))));
 		assertThat(this.redis.command("HVALS", "agent-resilience:queue:{q}:jobs")).endsWith("{\"page_number\":7}");
+	}
+
+	@Test
+	void severalFactoriesMatterOnlyToAnApplicationWithAQueue() {
+		ApplicationContextRunner two = this.runner
+			.withBean("one", LettuceConnectionFactory.class, LettuceConnectionFactory::new)
+			.withBean("other", LettuceConnectionFactory.class, LettuceConnectionFactory::new);
+		two.run((context) -> assertThat(context).hasNotFailed());
+		two.withBean(Handler.class).run((context) -> assertThat(context).getFailure().hasMessageContaining("@Primary"));
 	}
 
 	@Test

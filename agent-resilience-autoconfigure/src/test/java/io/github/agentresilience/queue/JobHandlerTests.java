@@ -58,6 +58,19 @@ class JobHandlerTests extends QueueFixture {
 	}
 
 	@Test
+	void aQuickJobIsSettledWhileItsThreadRunsALongOne() {
+		CountDownLatch go = new CountDownLatch(1);
+		JobQueue queue = node("concurrency=8").start((delivery) -> {
+			if (delivery.id().endsWith("00")) {
+				go.await();
+			}
+		}).queue();
+		closing(go::countDown);
+		queue.enqueueAll(jobs(800));
+		awaitDepths(queue, 0, 0, 7, 0);
+	}
+
+	@Test
 	void anUnreadablePayloadBecomesADeadLetterWithItsBytesAndTheWorkerGoesOn() {
 		Typed bean = new Typed();
 		JobQueue queue = node("concurrency=1").with(Typed.class, bean).start().queue();

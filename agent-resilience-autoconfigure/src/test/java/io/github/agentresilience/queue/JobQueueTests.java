@@ -3,6 +3,7 @@ package io.github.agentresilience.queue;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -180,6 +181,15 @@ class JobQueueTests extends QueueFixture {
 		assertThat(second.names()).containsExactlyInAnyOrderElementsOf(names);
 		names.forEach((name) -> assertThat(drain(second.find(name).orElseThrow())).containsExactly(name));
 		assertThat(second.local()).isEmpty();
+	}
+
+	@Test
+	void tellsOfEachLocalQueueOnce() {
+		JobQueues queues = node("concurrency=1").start().queues();
+		List<String> told = new ArrayList<>();
+		queues.onEach((queue) -> told.add(queue.name()));
+		Stream.of("later", "q", "later").forEach(queues::get);
+		assertThat(told).containsExactly("q", "later");
 	}
 
 	@Test

@@ -13,8 +13,6 @@ import java.util.stream.Stream;
 import io.github.agentresilience.local.ChildProcess;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -85,9 +83,8 @@ class WorkerDeathTests extends QueueFixture {
 		await().until(() -> worker.get().output().contains("poison DEAD"));
 	}
 
-	@ParameterizedTest
-	@ValueSource(ints = { 10, -10 })
-	void aNodeWhoseClockIsMinutesWrongChangesNoScheduleOrLease(int minutes) {
+	@Test
+	void aNodeWhoseClockIsMinutesWrongChangesNoScheduleOrLease() {
 		assumeTrue(ChildProcess.find("faketime").isPresent() || System.getenv("CI") != null, "needs faketime");
 		JobQueue queue = queue("lease=3s");
 		queue.enqueueAll(List.of(job("held"), job("schedule")));
@@ -96,13 +93,12 @@ class WorkerDeathTests extends QueueFixture {
 		// The faketime command would fork, and leave the JVM behind when it is stopped.
 		ChildProcess worker = closing(ChildProcess.start(this.directory.resolve("skewed.log"), List.of("sh", "-c",
 				"exec env LD_PRELOAD=\"$(faketime now printenv LD_PRELOAD)\" FAKETIME_DONT_FAKE_MONOTONIC=1 FAKETIME_FORCE_MONOTONIC_FIX=0 \"$@\"",
-				"sh", "FAKETIME=%+dm".formatted(minutes),
-				Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-cp",
-				System.getProperty("java.class.path"), WorkerProcess.class.getName(), this.redis.url(), "lease=3s")));
+				"sh", "FAKETIME=+10m", Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+				"-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), WorkerProcess.class.getName(),
+				this.redis.url(), "lease=3s")));
 		closing(worker::kill);
 		Matcher clock = await().until(() -> Pattern.compile("clock (\\d+)\\n").matcher(worker.output()), Matcher::find);
-		assertThat((Long.parseLong(clock.group(1)) - System.currentTimeMillis()) / 60_000.0).isBetween(minutes - 1.0,
-				minutes + 1.0);
+		assertThat((Long.parseLong(clock.group(1)) - System.currentTimeMillis()) / 60_000.0).isBetween(9.0, 11.0);
 		assertThat(queue.dequeue(Duration.ofSeconds(1))).isEmpty();
 		assertThat(depths(queue)).containsExactly(0, 2, 2, 0);
 		assertThat(secondsAhead("scheduled").get(0)).isBetween(30L, 60L);

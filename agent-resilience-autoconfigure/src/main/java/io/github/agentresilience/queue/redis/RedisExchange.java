@@ -90,10 +90,13 @@ final class RedisExchange {
 	private Request request(List<Settlement> settlements, Demand demand) {
 		List<Object> arguments = this.sender.nextRequest();
 		Collections.addAll(arguments, this.config.lease().toMillis(), this.config.maxRecoveries(), demand.jobs(),
-				HexFormat.of().toHexDigits(this.tokens.nextLong()), demand.suspect() ? "1" : "",
-				demand.probes() ? this.tokens.nextInt(Integer.MAX_VALUE) : "");
+				token(), demand.suspect() ? "1" : "", demand.probes() ? this.tokens.nextInt(Integer.MAX_VALUE) : "");
 		settlements.forEach((settlement) -> write(settlement, arguments));
 		return new Request(settlements, arguments);
+	}
+
+	private String token() {
+		return HexFormat.of().toHexDigits(this.tokens.nextLong()) + HexFormat.of().toHexDigits(this.tokens.nextLong());
 	}
 
 	private static void write(Settlement settlement, List<Object> arguments) {

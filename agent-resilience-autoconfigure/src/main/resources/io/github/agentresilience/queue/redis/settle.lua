@@ -3,7 +3,7 @@
 local leases = base .. 'leases'
 
 local function readLease(lease)
-	return string.match(lease, '^%S+ (%d+) (.*)$')
+	return string.match(lease, '^%S+ (%S+) (.*)$')
 end
 
 local function addError(id, line)
