@@ -1,0 +1,101 @@
+package io.github.agentresilience.benchmarks.chaos;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+import org.eclipse.paho.client.mqttv3.MqttException;
+
+import org.springframework.boot.ApplicationArguments;
+import org.springframework.boot.DefaultApplicationArguments;
+import org.springframework.util.FileSystemUtils;
+
+/**
+ * The chaos run: rounds of jobs, each struck by faults that overlap. The seed fixes the
+ * faults, but not how the threads meet them.
+ */
+public final class ChaosSuite {
+
+	private static final Set<String> OPTIONS = Set.of("seed", "jobs", "faults");
+
+	/** It divides the number of kinds, so no round has one kind twice. */
+	private static final int FAULTS_IN_A_ROUND = 2;
+
+	private ChaosSuite() {
+	}
+
+	public static void main(String[] args) throws IOException, MqttException {
+		ApplicationArguments arguments = new DefaultApplicationArguments(args);
+		if (!OPTIONS.containsAll(arguments.getOptionNames())) {
+			throw new IllegalArgumentException("The options are --seed=N, --jobs=N and --faults=N");
+		}
+		int seed = option(arguments, "seed", 1);
+		int jobs = option(arguments, "jobs", 100_000);
+		int faults = option(arguments, "faults", 60);
+		Path directory = Files.createTempDirectory("chaos");
+		System.out.printf("Seed %d, %d jobs, %d faults. Unless the run passes, its files stay in %s%n%n", seed, jobs,
+				faults, directory);
+		long start = System.nanoTime();
+		boolean passed = run(directory, seed, jobs, faults).stream().noneMatch(Finding::failed);
+		System.out.printf("%n%s after %d s%n", passed ? "Passed" : "FAILED",
+				TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start));
+		if (passed) {
+			FileSystemUtils.deleteRecursively(directory);
+		}
+		System.exit(passed ? 0 : 1);
+	}
+
+	private static int option(ApplicationArguments arguments, String name, int standard) {
+		List<String> values = Objects.requireNonNullElse(arguments.getOptionValues(name),
+				List.of(Integer.toString(standard)));
+		if (values.size() != 1 || !values.get(0).matches("[1-9]\\d{0,8}")) {
+			throw new IllegalArgumentException("Give --" + name + " once, as a whole number from 1 to 999999999");
+		}
+		return Integer.parseInt(values.get(0));
+	}
+
+	static List<Finding> run(Path directory, long seed, int jobs, int faultCount) throws IOException, MqttException {
+		List<Fault> faults = Fault.deal(new Random(seed), faultCount);
+		try (Rig rig = new Rig(directory)) {
+			rig.startWorkers();
+			for (int from = 0; from < faultCount; from += FAULTS_IN_A_ROUND) {
+				int to = Math.min(from + FAULTS_IN_A_ROUND, faultCount);
+				play(rig, faults.subList(from, to),
+						(int) ((long) jobs * to / faultCount - (long) jobs * from / faultCount));
+			}
+			List<Finding> findings = rig.finish();
+			System.out.println();
+			findings.forEach(System.out::println);
+			return findings;
+		}
+	}
+
+	/** Returns when the faults are over and the workers have nearly caught up. */
+	private static void play(Rig rig, List<Fault> faults, int jobs) {
+		System.out.println(LocalTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MILLIS) + " " + faults);
+		List<CompletableFuture<Void>> strikes = faults.stream()
+			.map((fault) -> CompletableFuture.runAsync(() -> fault.strike(rig),
+					(task) -> new Thread(task, "fault").start()))
+			.toList();
+		try {
+			rig.producer.enqueue(jobs, faults.stream().map(Fault::end).max(Comparator.naturalOrder()).orElseThrow());
+		}
+		finally {
+			strikes.forEach(CompletableFuture::join);
+		}
+		if (!rig.awaitBacklog(Math.max(jobs / 2, 100))) {
+			throw new IllegalStateException("The workers have not caught up after " + faults);
+		}
+	}
+
+}

@@ -1,0 +1,44 @@
+package io.github.agentresilience.benchmarks.chaos;
+
+import java.util.stream.Stream;
+
+import io.github.agentresilience.local.RedisServer;
+
+/**
+ * Reads the queue straight from Redis, by the documented layout of its keys.
+ */
+final class StoredJobs {
+
+	static final String PREFIX = "agent-resilience:queue:{" + Agent.QUEUE + "}:";
+
+	private static final String STEPS = PREFIX + "steps:";
+
+	private final RedisServer redis;
+
+	StoredJobs(RedisServer redis) {
+		this.redis = redis;
+	}
+
+	/** Returns how many jobs are neither completed nor dead. */
+	long live() {
+		return Long
+			.parseLong(this.redis.command("EVAL", "return redis.call('HLEN', KEYS[1]) - redis.call('ZCARD', KEYS[2])",
+					"2", PREFIX + "jobs", PREFIX + "dead"));
+	}
+
+	/** Writes down the dead letters, and each job of which anything remains. */
+	void writeTo(Journal journal) {
+		Stream<String> inHashes = Stream.of("jobs", "counts", "errors", "tickets")
+			.flatMap((hash) -> this.redis.command("HKEYS", PREFIX + hash).lines());
+		Stream<String> withSteps = this.redis.command("KEYS", STEPS + "*")
+			.lines()
+			.map((key) -> key.substring(STEPS.length()));
+		Stream.concat(inHashes, withSteps)
+			.distinct()
+			.forEach((id) -> journal.write(new Entry(Entry.Kind.STORED, Long.parseLong(id))));
+		this.redis.command("ZRANGE", PREFIX + "dead", "0", "-1")
+			.lines()
+			.forEach((id) -> journal.write(new Entry(Entry.Kind.DEAD, Long.parseLong(id))));
+	}
+
+}
