@@ -1,0 +1,92 @@
+package io.github.agentresilience.actuate;
+
+import java.util.List;
+import java.util.Map;
+
+import io.github.agentresilience.queue.DeadLetter;
+import io.github.agentresilience.queue.DeadLetters;
+import io.github.agentresilience.queue.JobError;
+import io.github.agentresilience.queue.JobQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request for dead letters: a page of them in brief, or one of them whole.
+ */
+final class DeadLetterPage {
+
+	private static final int MAX_SIZE = 100;
+
+	private static final int DEFAULT_SIZE = 20;
+
+	private static final int BRIEF_ERRORS = 20;
+
+	private final @Nullable String id;
+
+	private final @Nullable String cause;
+
+	private final long offset;
+
+	private final int limit;
+
+	private final Values values;
+
+	DeadLetterPage(Parameters parameters, Values values) {
+		this.id = parameters.text("id");
+		if (this.id != null) {
+			parameters.only("queue", "id");
+		}
+		else {
+			parameters.only("queue", "cause", "offset", "limit");
+		}
+		this.cause = parameters.text("cause");
+		this.offset = parameters.whole("offset", 0, Integer.MAX_VALUE, 0);
+		this.limit = (int) parameters.whole("limit", 1, MAX_SIZE, DEFAULT_SIZE);
+		this.values = values;
+	}
+
+	Fields of(JobQueue queue) {
+		DeadLetters all = queue.deadLetters();
+		String id = this.id;
+		if (id != null) {
+			return describe(all.find(id).orElseThrow(() -> Refusal.notFound("dead letter", id)), Integer.MAX_VALUE,
+					Integer.MAX_VALUE);
+		}
+		DeadLetters chosen = (this.cause != null) ? all.withCause(this.cause) : all;
+		return new Fields().with("queue", queue.name())
+			.with("causes", all.causes()
+				.entrySet()
+				.stream()
+				.map((group) -> new Fields().with("cause", group.getKey()).with("count", group.getValue()).toMap())
+				.toList())
+			.with("total", chosen.count())
+			.with("offset", this.offset)
+			.with("letters",
+					chosen.list(this.offset, this.limit)
+						.stream()
+						.map((letter) -> describe(letter, Values.PREVIEW, BRIEF_ERRORS).toMap())
+						.toList());
+	}
+
+	private Fields describe(DeadLetter letter, int maxPayload, int maxErrors) {
+		List<JobError> errors = letter.errors();
+		byte[] payload = letter.rawPayload();
+		Fields fields = new Fields().with("id", letter.id())
+			.with("diedAt", letter.diedAt())
+			.with("cause", letter.cause())
+			.with("priority", letter.priority())
+			.with("errorCount", errors.size())
+			.with("errors", errors.stream().skip(Math.max(0, errors.size() - maxErrors)).map(this::describe).toList())
+			.with("metadata", this.values.metadata(letter.metadata()))
+			.with("payloadBytes", payload.length);
+		return this.values.addPayload(fields, payload, maxPayload);
+	}
+
+	private Map<String, Object> describe(JobError error) {
+		return new Fields().with("attempt", error.attempt())
+			.with("at", error.at())
+			.with("type", error.type())
+			.with("message", this.values.text(error.message()))
+			.toMap();
+	}
+
+}

@@ -1,0 +1,42 @@
+package io.github.agentresilience.actuate;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+
+/**
+ * A JSON object in the making. It holds only text, numbers, booleans and collections, so
+ * the dashboard reads the same JSON whatever the application's mapper is.
+ */
+final class Fields {
+
+	private final Map<String, Object> fields = new LinkedHashMap<>();
+
+	/**
+	 * Adds a field unless its value is null. A duration is written in milliseconds, which
+	 * its name then says.
+	 */
+	Fields with(String name, @Nullable Object value) {
+		if (value instanceof Duration duration) {
+			this.fields.put(name + "Millis", duration.toMillis());
+		}
+		else if (value instanceof Instant instant) {
+			this.fields.put(name, instant.truncatedTo(ChronoUnit.MILLIS).toString());
+		}
+		else if (value != null) {
+			this.fields.put(name, (value instanceof Enum<?> constant) ? constant.name() : value);
+		}
+		return this;
+	}
+
+	Map<String, Object> toMap() {
+		return OperationResponseBody.of(this.fields);
+	}
+
+}

@@ -1,0 +1,35 @@
+package io.github.agentresilience.actuate;
+
+import io.github.agentresilience.naming.UserText;
+
+/**
+ * A request that the endpoint turns down, with a message that anyone may read.
+ */
+final class Refusal extends RuntimeException {
+
+	private static final long serialVersionUID = 1L;
+
+	private final int status;
+
+	private Refusal(int status, String message) {
+		super(message, null, false, false);
+		this.status = status;
+	}
+
+	static Refusal badRequest(String message) {
+		return new Refusal(400, message);
+	}
+
+	static Refusal notFound(String kind, String name) {
+		return new Refusal(404, "There is no %s '%s'".formatted(kind, UserText.forLog(name)));
+	}
+
+	static Refusal conflict(String message) {
+		return new Refusal(409, message);
+	}
+
+	int status() {
+		return this.status;
+	}
+
+}

@@ -1,0 +1,218 @@
+package io.github.agentresilience.actuate;
+
+import java.security.Principal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+
+import io.github.agentresilience.breaker.CircuitBreakerRegistry;
+import io.github.agentresilience.mqtt.BufferException;
+import io.github.agentresilience.mqtt.ResilientMqttPublisher;
+import io.github.agentresilience.naming.UserText;
+import io.github.agentresilience.queue.JobQueueException;
+import io.github.agentresilience.queue.JobQueues;
+import io.github.agentresilience.queue.QueueUnavailableException;
+import io.github.agentresilience.retry.RetryRegistry;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.SecurityContext;
+import org.springframework.boot.actuate.endpoint.Show;
+import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
+import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
+import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
+import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
+import org.springframework.util.MimeTypeUtils;
+
+/**
+ * {@code /actuator/resilience}: the state of every part, the operator's actions, and the
+ * dashboard. It is read-only unless its access is set to unrestricted.
+ * <p>
+ * Names and ids are parameters and never path segments, where servers and firewalls
+ * refuse slashes and dots. Actions take only JSON, which a browser does not send to
+ * another site without that site's leave.
+ */
+@WebEndpoint(id = ResilienceEndpoint.ID, defaultAccess = Access.READ_ONLY)
+public final class ResilienceEndpoint implements AutoCloseable {
+
+	/** The endpoint's id. */
+	public static final String ID = "resilience";
+
+	private static final String ACTIONS = "force-open, reset, pause, resume, replay, delete, cancel, "
+			+ "replay-undeliverable, delete-undeliverable";
+
+	private static final Log logger = LogFactory.getLog(ResilienceEndpoint.class);
+
+	private final Options options;
+
+	private final BreakerOperations breakers;
+
+	private final @Nullable QueueOperations queues;
+
+	private final @Nullable MqttOperations mqtt;
+
+	public ResilienceEndpoint(Options options, CircuitBreakerRegistry breakers, RetryRegistry retries,
+			@Nullable JobQueues queues, @Nullable ResilientMqttPublisher publisher) {
+		this.options = options;
+		this.breakers = new BreakerOperations(breakers, retries);
+		this.queues = (queues != null) ? new QueueOperations(queues) : null;
+		this.mqtt = (publisher != null) ? new MqttOperations(publisher) : null;
+	}
+
+	/** Returns the state of every part, within about a second whatever is down. */
+	@ReadOperation
+	public Map<String, Object> overview(SecurityContext caller) {
+		Values values = valuesFor(caller);
+		Fields overview = new Fields().with("application", this.options.application())
+			.with("actionsEnabled", this.options.access() == Access.UNRESTRICTED)
+			.with("valuesShown", values.shown())
+			.with("queues", List.of());
+		// Redis comes first, so that no countdown is stale by the wait for it.
+		if (this.queues != null) {
+			this.queues.addTo(overview, values);
+		}
+		return overview.with("breakers", this.breakers.breakers())
+			.with("retries", this.breakers.retries())
+			.with("mqtt", (this.mqtt != null) ? this.mqtt.status(values) : null)
+			.with("now", Instant.now())
+			.toMap();
+	}
+
+	/** Returns the dashboard, or a page of dead letters or undeliverable messages. */
+	@ReadOperation(produces = { "application/json", "application/vnd.spring-boot.actuator.v3+json", "text/html" })
+	public WebEndpointResponse<Object> view(SecurityContext caller, @Selector String view, @Nullable String queue,
+			@Nullable String id, @Nullable String cause, @Nullable String offset, @Nullable String after,
+			@Nullable String limit) {
+		Parameters parameters = new Parameters().with("queue", queue)
+			.with("id", id)
+			.with("cause", cause)
+			.with("offset", offset)
+			.with("after", after)
+			.with("limit", limit);
+		return answer(caller, () -> switch (view) {
+			case "dashboard" -> DashboardFiles.serve("index.html");
+			case "dead-letters" -> json(200, queues(parameters).deadLetters(parameters, valuesFor(caller)));
+			case "undeliverable" -> json(200, mqtt().undeliverable(parameters, valuesFor(caller)));
+			default -> throw Refusal.notFound("view", view);
+		});
+	}
+
+	/** Returns a script or style sheet of the dashboard. */
+	@ReadOperation(produces = { "text/javascript", "text/css", "image/svg+xml" })
+	public WebEndpointResponse<Object> file(SecurityContext caller, @Selector String view, @Selector String file) {
+		return answer(caller, () -> {
+			if (!view.equals("dashboard")) {
+				throw Refusal.notFound("view", view + "/" + file);
+			}
+			return DashboardFiles.serve(file);
+		});
+	}
+
+	/** Carries out an operator's action, and logs who asked for it. */
+	@WriteOperation
+	public WebEndpointResponse<Object> act(SecurityContext caller, @Nullable String action, @Nullable String breaker,
+			@Nullable String queue, @Nullable String id, @Nullable String cause, @Nullable String all,
+			@Nullable String rate, @Nullable String reason, @Nullable String duration) {
+		Parameters parameters = new Parameters().with("breaker", breaker)
+			.with("queue", queue)
+			.with("id", id)
+			.with("cause", cause)
+			.with("all", all)
+			.with("rate", rate)
+			.with("reason", reason)
+			.with("duration", duration);
+		return answer(caller, () -> {
+			Fields result = perform(Objects.requireNonNullElse(action, ""), parameters);
+			Principal principal = caller.getPrincipal();
+			logger.info("Action %s %s was taken by %s".formatted(action, parameters,
+					(principal != null) ? "'" + UserText.forLog(principal.getName()) + "'" : "an anonymous caller"));
+			return json(200, result);
+		});
+	}
+
+	private Fields perform(String action, Parameters parameters) {
+		return switch (action) {
+			case "force-open" -> this.breakers.forceOpen(parameters);
+			case "reset" -> this.breakers.reset(parameters);
+			case "pause" -> queues(parameters).setPaused(parameters, true);
+			case "resume" -> queues(parameters).setPaused(parameters, false);
+			case "replay" -> queues(parameters).replay(parameters);
+			case "delete" -> queues(parameters).delete(parameters);
+			case "cancel" -> queues(parameters).cancel(parameters);
+			case "replay-undeliverable" -> mqtt().replay(parameters);
+			case "delete-undeliverable" -> mqtt().delete(parameters);
+			default -> throw Refusal
+				.badRequest("'action' must be one of %s, but is '%s'".formatted(ACTIONS, UserText.forLog(action)));
+		};
+	}
+
+	private QueueOperations queues(Parameters parameters) {
+		if (this.queues == null) {
+			throw Refusal.notFound("queue", parameters.required("queue"));
+		}
+		return this.queues;
+	}
+
+	private MqttOperations mqtt() {
+		if (this.mqtt == null) {
+			throw Refusal.notFound("publisher without the setting", "agent-resilience.mqtt.url");
+		}
+		return this.mqtt;
+	}
+
+	private Values valuesFor(SecurityContext caller) {
+		return new Values(this.options.showValues().isShown(caller, this.options.roles()));
+	}
+
+	private WebEndpointResponse<Object> answer(SecurityContext caller,
+			Supplier<WebEndpointResponse<Object>> operation) {
+		try {
+			return operation.get();
+		}
+		catch (Refusal ex) {
+			return json(ex.status(), new Fields().with("error", ex.getMessage()));
+		}
+		catch (IllegalArgumentException ex) {
+			return json(400, new Fields().with("error", ex.getMessage()));
+		}
+		catch (JobQueueException | BufferException ex) {
+			String error = (ex instanceof BufferException) ? "The MQTT buffer cannot be used"
+					: (ex instanceof QueueUnavailableException) ? "Redis is unreachable" : "Redis refused the request";
+			return json(503,
+					new Fields().with("error", error).with("message", valuesFor(caller).text(ex.getMessage())));
+		}
+	}
+
+	private static WebEndpointResponse<Object> json(int status, Fields body) {
+		return new WebEndpointResponse<>(body.toMap(), status, MimeTypeUtils.APPLICATION_JSON);
+	}
+
+	/**
+	 * Stops the bulk replays and deletes that are under way. The rest stay dead letters.
+	 */
+	@Override
+	public void close() {
+		if (this.queues != null) {
+			this.queues.close();
+		}
+	}
+
+	/**
+	 * How the endpoint is set up.
+	 *
+	 * @param application the application's name, if it has one
+	 * @param access what Actuator permits, so that the dashboard can say so
+	 * @param showValues who may read payloads, metadata and exception messages
+	 * @param roles the roles that {@link Show#WHEN_AUTHORIZED} asks for
+	 */
+	public record Options(@Nullable String application, Access access, Show showValues, Set<String> roles) {
+
+	}
+
+}

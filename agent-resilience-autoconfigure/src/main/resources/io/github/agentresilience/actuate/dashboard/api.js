@@ -1,0 +1,43 @@
+// Talks to the endpoint, whose address follows from this file's own.
+
+const ROOT = new URL('..', import.meta.url).pathname.replace(/\/$/, '');
+
+const READ_TIMEOUT = 10_000;
+
+const HINTS = {
+	401: 'You are signed out. Reload the page to sign in.',
+	403: 'The application refused the request: your role may not allow it, or its CSRF protection wants a token.',
+	405: 'The endpoint is read-only.',
+};
+
+/** Returns the address of a view, or of the overview without one. */
+export function address(view, parameters = {}) {
+	const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value !== undefined));
+	// Not a relative address, which would inherit a password typed into the address bar.
+	return location.origin + (view ? `${ROOT}/${view}?${query}` : ROOT);
+}
+
+export function read(view, parameters) {
+	return send(address(view, parameters), { signal: AbortSignal.timeout(READ_TIMEOUT) });
+}
+
+export function write(body) {
+	// Spring Security's CSRF protection for single-page applications hands out this cookie.
+	const token = document.cookie.match(/(?:^|; )XSRF-TOKEN=([^;]+)/)?.[1];
+	const headers = { 'Content-Type': 'application/json', ...(token && { 'X-XSRF-TOKEN': token }) };
+	return send(address(), { method: 'POST', body: JSON.stringify(body), headers });
+}
+
+async function send(url, options) {
+	const headers = { Accept: 'application/json', ...options.headers };
+	const response = await fetch(url, { ...options, headers, cache: 'no-store', redirect: 'manual' }).catch(() => {
+		throw new Error('The application does not answer.');
+	});
+	const status = response.type === 'opaqueredirect' ? 401 : response.status;
+	const body = await response.json().catch(() => undefined);
+	if (response.ok && body) {
+		return body;
+	}
+	const error = new Error(HINTS[status] ?? body?.error ?? `The application answered with status ${status}.`);
+	throw Object.assign(error, { status });
+}

@@ -1,0 +1,116 @@
+// The breakers: which are open, why, and until when.
+
+import { actionButton } from './actions.js';
+import { outcomeChart } from './charts.js';
+import { h } from './dom.js';
+import { count, duration } from './format.js';
+import { badge, figures, note, section, Shortlist, time, typeName } from './parts.js';
+import { since, sinceReceived } from './state.js';
+
+const STATES = { CLOSED: ['good', 'Closed'], OPEN: ['bad', 'Open'], HALF_OPEN: ['warn', 'Half-open'] };
+
+const CAUSES = {
+	FAILURES: 'Too many calls failed',
+	RETRY_AFTER: 'The dependency asked to wait',
+	TIME_ELAPSED: 'The open time ended',
+	PROBE_FAILED: 'A probe failed',
+	PROBE_SUCCEEDED: 'A probe succeeded',
+	FORCED: 'Forced open',
+	RESET: 'Reset',
+	SYNCED: 'Taken over from Redis',
+};
+
+const FORCE_FIELDS = [
+	{ name: 'reason', caption: 'Reason, for whoever looks next', maxlength: 1000 },
+	{ name: 'duration', caption: 'For how long, such as 10m', placeholder: 'until it is reset' },
+];
+
+const shortlist = new Shortlist('breakers');
+
+export function breakerSection({ breakers }) {
+	if (breakers.length === 0) {
+		return section('breakers', 'Circuit breakers', [], note('No breakers yet. One appears here once it is configured or used.'));
+	}
+	const closed = ({ state }) => Number(state === 'CLOSED');
+	return section('breakers', 'Circuit breakers', [shortlist.filterBox(breakers), bulkActions(breakers)],
+		shortlist.rows([...breakers].sort((a, b) => closed(a) - closed(b)), row));
+}
+
+function row(breaker) {
+	const { name, state, critical, sync } = breaker;
+	return h('li', { class: 'row', 'data-key': name },
+		h('div', { class: 'title' }, badge(...STATES[state]), h('h3', {}, name),
+			critical && badge('plain', 'critical'), sync === 'FLEET' && badge('plain', 'fleet')),
+		h('div', { class: 'story' }, h('div', {}, outlook(breaker)), h('div', { class: 'muted' }, reason(breaker))),
+		outcomeChart(name),
+		figures(['OK', breaker.successes, 'success'], ['Failed', breaker.failures, 'failure'],
+			['Rejected', breaker.rejections, 'rejected']),
+		h('div', { class: 'actions' }, actions(breaker)),
+		history(breaker));
+}
+
+function outlook({ state, nextProbeInMillis, openedAt }) {
+	if (state === 'CLOSED') {
+		return 'Calls go through';
+	}
+	const next = state === 'HALF_OPEN' ? 'Waiting for a probe'
+		: nextProbeInMillis === undefined ? 'Until it is reset'
+		: `Next probe in ${duration(nextProbeInMillis - sinceReceived())}`;
+	return [h('strong', {}, next), openedAt && ` · open for ${duration(since(openedAt))}`];
+}
+
+function reason({ state, forcedReason, lastFailureType, lastFailureAt, transitions }) {
+	if (forcedReason !== undefined) {
+		return forcedReason ? `Forced open: ${forcedReason}` : 'Forced open';
+	}
+	if (state === 'CLOSED') {
+		return lastFailureType ? [typeName(lastFailureType), ' ', time(lastFailureAt)] : 'No failures';
+	}
+	const cause = transitions.find(({ to }) => to === 'OPEN')?.cause;
+	const ownFailure = cause !== 'FORCED' && cause !== 'SYNCED' && lastFailureType;
+	return [CAUSES[cause], ownFailure && [cause && ': ', typeName(lastFailureType)]];
+}
+
+function history({ transitions }) {
+	return transitions.length > 0 && h('details', { class: 'history' },
+		h('summary', {}, count(transitions.length, 'recent transition')),
+		h('ol', {}, transitions.map(({ at, to, cause }) => h('li', {}, time(at), badge(...STATES[to]), CAUSES[cause]))));
+}
+
+function actions({ name, state, sync }) {
+	const where = sync === 'FLEET' ? 'on every node' : 'on this node';
+	return [
+		state !== 'CLOSED' && actionButton('Reset', {
+			subject: name,
+			request: { action: 'reset', breaker: name },
+			done: `${name} is closed ${where}.`,
+		}),
+		actionButton('Force open', {
+			subject: name,
+			request: { action: 'force-open', breaker: name },
+			confirm: { title: `Force ${name} open?`, text: `All its calls will be rejected ${where}.`, fields: FORCE_FIELDS },
+			done: `${name} is open ${where}.`,
+			danger: true,
+		}),
+	];
+}
+
+function bulkActions(breakers) {
+	const all = `all ${count(breakers.length, 'breaker')}`;
+	const where = breakers.some(({ sync }) => sync === 'FLEET') ? 'on this node, and for fleet breakers on every node' : 'on this node';
+	return breakers.length > 1 && [
+		actionButton('Reset all', {
+			subject: 'breakers',
+			request: { action: 'reset', all: true },
+			confirm: { title: `Reset ${all}?`, text: `Calls will go through at once ${where}, even where someone forced a breaker open.` },
+			done: 'All breakers are closed.',
+		}),
+		actionButton('Force all open', {
+			subject: 'breakers',
+			request: { action: 'force-open', all: true },
+			confirm: { title: `Force ${all} open?`, text: `Every protected call will be rejected ${where}.`, fields: FORCE_FIELDS },
+			done: 'All breakers are open.',
+			danger: true,
+		}),
+	];
+}

@@ -1,0 +1,148 @@
+package io.github.agentresilience.actuate;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import io.github.agentresilience.breaker.CircuitBreaker;
+import io.github.agentresilience.breaker.CircuitState;
+import io.github.agentresilience.queue.Delivery;
+import io.github.agentresilience.queue.Job;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+import org.springframework.boot.WebApplicationType;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+class EndpointActionTests extends EndpointFixture {
+
+	@Test
+	void aBreakerShowsWhyItIsOpenAndUntilWhen() {
+		this.app.trip("tripped", new IOException());
+		JsonNode breaker = this.app.entry("breakers", "tripped");
+		assertThat(breaker.get("state").asString()).isEqualTo("OPEN");
+		assertThat(breaker.get("failures").asInt()).isEqualTo(5);
+		assertThat(breaker.get("lastFailureType").asString()).isEqualTo("java.io.IOException");
+		assertThat(breaker.get("nextProbeInMillis").asLong()).isBetween(1L, 600_000L);
+		assertThat(texts(breaker.get("transitions"), "cause")).containsExactly("FAILURES");
+	}
+
+	@Test
+	void theHistoryKeepsTenTransitionsAndTheStartOfTheOutage() {
+		this.app.trip("busy", new IOException());
+		JsonNode openedAt = this.app.entry("breakers", "busy").get("openedAt");
+		IntStream.range(0, 30).forEach((i) -> this.app.breaker("busy").forceOpen("again " + i));
+		assertThat(this.app.entry("breakers", "busy").get("transitions")).hasSize(10);
+		assertThat(this.app.entry("breakers", "busy").get("openedAt")).isNotNull().isEqualTo(openedAt);
+		this.app.breaker("busy").reset();
+		assertThat(this.app.entry("breakers", "busy").has("openedAt")).isFalse();
+	}
+
+	@Test
+	void breakersAreForcedOpenAndResetSinglyOrAll() {
+		CircuitBreaker one = this.app.breaker("openai/gpt-4.1");
+		CircuitBreaker other = this.app.breaker("other");
+		this.app.act("force-open", "breaker", one.name(), "reason", "billing", "duration", "90s").json();
+		assertThat(one.status().forcedReason()).isEqualTo("billing");
+		assertThat(one.status().nextProbeIn()).isLessThanOrEqualTo(Duration.ofSeconds(90));
+		assertThat(other.state()).isEqualTo(CircuitState.CLOSED);
+		this.app.act("force-open", "all", true).json();
+		assertThat(other.status().nextProbeIn()).isNull();
+		this.app.act("reset", "breaker", one.name()).json();
+		assertThat(List.of(one.state(), other.state())).containsExactly(CircuitState.CLOSED, CircuitState.OPEN);
+		this.app.act("reset", "all", true).json();
+		assertThat(other.state()).isEqualTo(CircuitState.CLOSED);
+	}
+
+	@Test
+	void aQueueOfAnotherNodeIsShownPausedAndResumed() {
+		try (Application other = this.servers.start(WebApplicationType.NONE)) {
+			other.queue("theirs").enqueue(Job.of("a"));
+			eventually(() -> assertThat(this.app.entry("queues", "theirs").get("ready").asInt()).isOne());
+			this.app.act("pause", "queue", "theirs").json();
+			assertThat(other.queue("theirs").stats().paused()).isTrue();
+			assertThat(this.app.entry("queues", "theirs").get("local").asBoolean()).isFalse();
+			this.app.act("resume", "queue", "theirs").json();
+			assertThat(other.queue("theirs").stats().paused()).isFalse();
+		}
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "a/b/../c", "report.pdf", " two words ", "..", "50%+1;x=y&z#?,", "日本語😀", "<b>\"\\" })
+	void anIdWithSlashesDotsOrSpacesIsFoundAndReplayed(String id) {
+		String queue = "odd/" + id;
+		this.app.bury(queue, Job.of("work").withId(id), new IOException());
+		assertThat(this.app.get("/dead-letters?queue=%s&id=%s", queue, id).json().get("id").asString()).isEqualTo(id);
+		this.app.act("replay", "queue", queue, "id", id).json();
+		try (Delivery delivery = this.app.queue(queue).dequeue().orElseThrow()) {
+			assertThat(delivery.id()).isEqualTo(id);
+		}
+	}
+
+	@Test
+	void deadLettersArePagedGroupedAndTakenOutByCause() {
+		for (int i = 0; i < 6; i++) {
+			this.app.bury("mixed", Job.of(i).withId("job-" + i), (i < 4) ? new IOException() : new TimeoutException());
+		}
+		JsonNode page = this.app.get("/dead-letters?queue=mixed&cause=java.io.IOException&offset=1&limit=2").json();
+		assertThat(texts(page.get("causes"), "count")).containsExactly("4", "2");
+		assertThat(page.get("total").asInt()).isEqualTo(4);
+		assertThat(texts(page.get("letters"), "id")).containsExactly("job-2", "job-1");
+		this.app.act("delete", "queue", "mixed", "id", "job-0").json();
+		this.app.act("replay", "queue", "mixed", "cause", "java.io.IOException").json();
+		awaitSweep("mixed", "DONE");
+		assertThat(this.app.queue("mixed").stats()).extracting("ready", "dead").containsExactly(3L, 2L);
+		this.app.act("delete", "queue", "mixed", "all", true).json();
+		awaitSweep("mixed", "DONE");
+		assertThat(this.app.queue("mixed").stats()).extracting("ready", "dead").containsExactly(3L, 0L);
+	}
+
+	@Test
+	void aReplayAtARateShowsItsProgressRunsAloneAndCanBeCancelled() {
+		IntStream.range(0, 3).forEach((i) -> this.app.bury("slow", Job.of(i), new IOException()));
+		assertThat(this.app.act("replay", "queue", "slow", "all", true, "rate", 0.001).json().get("total").asInt())
+			.isEqualTo(3);
+		eventually(() -> assertThat(this.app.entry("queues", "slow").at("/sweep/done").asInt()).isOne());
+		this.app.act("delete", "queue", "slow", "all", true).isRefused(409, "under way");
+		this.app.act("cancel", "queue", "slow").json();
+		awaitSweep("slow", "CANCELLED");
+		assertThat(this.app.queue("slow").deadLetters().count()).isEqualTo(2);
+	}
+
+	@Test
+	void aListCutsALongPayloadAndTheLetterItselfDoesNot() {
+		this.app.bury("long", Job.of("x".repeat(10_000)).withId("a"), new IOException());
+		JsonNode brief = this.app.get("/dead-letters?queue=long").json().at("/letters/0");
+		assertThat(brief.get("payload").asString()).hasSize(Values.PREVIEW);
+		assertThat(brief.get("payloadCut").asBoolean()).isTrue();
+		assertThat(this.app.get("/dead-letters?queue=long&id=a").json().get("payload").asString()).hasSize(10_002);
+	}
+
+	@Test
+	void undeliverableMessagesAreListedReplayedAndPurged() {
+		Stream.of("a", "b", "c").forEach((topic) -> this.app.publishUndeliverable(topic, "large"));
+		assertThat(this.app.get("").json().at("/mqtt/undeliverable").asInt()).isEqualTo(3);
+		List<String> ids = texts(this.app.get("/undeliverable?limit=2").json().get("messages"), "id");
+		assertThat(texts(this.app.get("/undeliverable?after=%s", ids.get(1)).json().get("messages"), "topic"))
+			.containsExactly("c");
+		this.app.act("delete-undeliverable", "id", ids.get(1)).json();
+		this.app.act("replay-undeliverable", "id", ids.get(0)).json();
+		eventually(() -> assertThat(texts(this.app.get("/undeliverable").json().get("messages"), "topic"))
+			.containsExactly("c", "a"));
+		assertThat(this.app.act("replay-undeliverable", "all", true).json().get("count").asInt()).isEqualTo(2);
+		eventually(() -> assertThat(this.app.get("/undeliverable").json().get("total").asInt()).isEqualTo(2));
+		this.app.act("delete-undeliverable", "all", true).json();
+		assertThat(this.app.get("/undeliverable").json().get("messages")).isEmpty();
+	}
+
+	private void awaitSweep(String queue, String state) {
+		eventually(() -> assertThat(this.app.entry("queues", queue).at("/sweep/state").asString()).isEqualTo(state));
+	}
+
+}
