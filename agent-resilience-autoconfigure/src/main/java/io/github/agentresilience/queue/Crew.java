@@ -77,7 +77,10 @@ final class Crew {
 					if (this.stopping) {
 						return null;
 					}
-					sleep();
+					this.asleep++;
+					this.needed.awaitUninterruptibly();
+					this.asleep--;
+					this.waking = false;
 				}
 				if (isTripDue()) {
 					this.travelling = true;
@@ -112,13 +115,6 @@ final class Crew {
 
 	private boolean isWatchDue() {
 		return !this.watching && this.free > 0 && !this.stopping;
-	}
-
-	private void sleep() {
-		this.asleep++;
-		this.needed.awaitUninterruptibly();
-		this.asleep--;
-		this.waking = false;
 	}
 
 	private void wakeAnother() {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class Enqueuer {
 
 	/** A batch holds about this many bytes, and a small job counts as a share of it. */
-	private static final int BATCH_BYTES = 250_000;
+	private static final int BATCH_BYTES = 1_000_000;
 
 	private static final String ID_PREFIX = randomPrefix();
 

@@ -6,7 +6,7 @@ local SUSPECT_RECOVERIES = 2
 local suspects = base .. 'suspects'
 
 -- Bounds the time that large payloads hold Redis. Those left over are claimed next.
-local MAX_BYTES = 250000
+local MAX_BYTES = 1e6
 
 -- Appends lease, counts and record of each claimed job to the reply, and returns the leases.
 -- probe is nil, or a random number when the jobs are to probe a breaker.
