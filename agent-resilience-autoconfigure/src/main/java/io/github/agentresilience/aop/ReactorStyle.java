@@ -108,7 +108,12 @@ final class ReactorStyle implements ReturnStyle {
 		}
 
 		private Flux<Object> proceed() {
-			return fluxOf(() -> ReturnStyle.proceedLater(this.invocation)).doOnNext((element) -> this.emitted = true);
+			return fluxOf(() -> ReturnStyle.proceedLater(this.invocation)).doOnNext((element) -> {
+				// Reading is much cheaper than writing, on each of many elements.
+				if (!this.emitted) {
+					this.emitted = true;
+				}
+			});
 		}
 
 		private Flux<Object> fallBack(Throwable failure) {

@@ -44,6 +44,8 @@ final class Applications {
 			.web(WebApplicationType.NONE)
 			.bannerMode(Banner.Mode.OFF)
 			.properties("logging.level.root=error", "spring.autoconfigure.exclude=" + String.join(",", excluded),
+					"management.health.circuitbreakers.enabled=true",
+					"resilience4j.circuitbreaker.configs.default.register-health-indicator=true",
 					"resilience4j.circuitbreaker.configs.default.writable-stack-trace-enabled=false")
 			.run();
 	}

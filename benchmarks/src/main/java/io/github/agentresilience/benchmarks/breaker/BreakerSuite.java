@@ -54,6 +54,17 @@ public final class BreakerSuite {
 		annotation("flux", "`Flux` of 100", PEER, 2);
 		compare("meters", "`@CircuitProtected`, meters on", AnnotationBenchmark.class, "breaker", 1, "meters=true",
 				PEER, 2);
+		compare("health", "Health of 1,000 breakers", HealthBenchmark.class, "health", 1, "meters=false", PEER, 2);
+		if (wanted("start")) {
+			double[] millis = StartUp.measure("none", "ours", "peer");
+			this.report.alone("Start-up with neither library", "ms", millis[0]);
+			this.report.cost("Added to start-up, with one annotated bean", "ms", millis[1] - millis[0], PEER,
+					millis[2] - millis[0], 2);
+		}
+	}
+
+	private boolean wanted(String key) {
+		return this.only.isEmpty() || this.only.contains(key);
 	}
 
 	private Optional<Jmh> annotation(String method, String path, String peer, double target) {
@@ -66,7 +77,7 @@ public final class BreakerSuite {
 
 	private Optional<Jmh> compare(String key, String path, Class<?> benchmark, String method, int threads,
 			String parameter, String peer, double target) {
-		if (!this.only.isEmpty() && !this.only.contains(key)) {
+		if (!wanted(key)) {
 			return Optional.empty();
 		}
 		Jmh ours = Jmh.measure(benchmark, method, threads, List.of(parameter, "library=ours"));
