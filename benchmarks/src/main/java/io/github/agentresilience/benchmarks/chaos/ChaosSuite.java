@@ -31,10 +31,18 @@ public final class ChaosSuite {
 	/** It divides the number of kinds, so no round has one kind twice. */
 	private static final int FAULTS_IN_A_ROUND = 2;
 
+	/** So small a backlog that retries, which wait behind the rest, get their turn. */
+	private static final int CAUGHT_UP = 100;
+
 	private ChaosSuite() {
 	}
 
 	public static void main(String[] args) throws IOException, MqttException {
+		// A run that breaks off may leave threads that would keep this JVM alive.
+		Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+			thread.getThreadGroup().uncaughtException(thread, failure);
+			System.exit(1);
+		});
 		ApplicationArguments arguments = new DefaultApplicationArguments(args);
 		if (!OPTIONS.containsAll(arguments.getOptionNames())) {
 			throw new IllegalArgumentException("The options are --seed=N, --jobs=N and --faults=N");
@@ -93,7 +101,7 @@ public final class ChaosSuite {
 		finally {
 			strikes.forEach(CompletableFuture::join);
 		}
-		if (!rig.awaitBacklog(Math.max(jobs / 2, 100))) {
+		if (!rig.awaitBacklog(CAUGHT_UP)) {
 			throw new IllegalStateException("The workers have not caught up after " + faults);
 		}
 	}

@@ -21,7 +21,7 @@ record Fault(Kind kind, int worker, Duration delay, Duration length) {
 	/** Added to a freeze, so that the worker wakes up holding stale jobs. */
 	private static final Duration LEASE = Duration.ofSeconds(2);
 
-	private static final Duration CUT_GAP = Duration.ofMillis(400);
+	private static final Duration CUT_GAP = Duration.ofMillis(100);
 
 	/** Deals faults like cards, so that every kind comes up before any comes up again. */
 	static List<Fault> deal(Random random, int count) {

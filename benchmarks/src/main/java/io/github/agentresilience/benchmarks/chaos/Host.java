@@ -73,24 +73,24 @@ final class Host implements AutoCloseable {
 	}
 
 	boolean isReady() {
-		return process().output().contains(READY);
+		return requireProcess().output().contains(READY);
 	}
 
 	/** Kills the JVM, and starts another on the same disk without waiting for it. */
 	synchronized void kill() {
-		process().kill();
+		requireProcess().kill();
 		start();
 	}
 
 	synchronized void freeze(Duration length) {
-		ChildProcess frozen = process();
+		ChildProcess frozen = requireProcess();
 		frozen.freeze();
 		Pause.of(length);
 		frozen.thaw();
 	}
 
 	/** Returns the JVM, which only a fault may end. */
-	ChildProcess process() {
+	ChildProcess requireProcess() {
 		ChildProcess current = Objects.requireNonNull(this.process);
 		if (!current.isAlive()) {
 			throw new IllegalStateException(this.name + " has ended by itself. See " + this.directory);

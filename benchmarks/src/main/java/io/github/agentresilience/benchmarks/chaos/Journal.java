@@ -40,8 +40,10 @@ final class Journal implements AutoCloseable {
 	}
 
 	Checker check() {
-		try (Stream<String> lines = Files.lines(this.file)) {
-			return new Checker(lines.map(Entry::parse));
+		try {
+			String text = Files.readString(this.file);
+			// The last line may still be being written.
+			return new Checker(text.substring(0, text.lastIndexOf('\n') + 1).lines().map(Entry::parse));
 		}
 		catch (IOException ex) {
 			throw new UncheckedIOException(ex);

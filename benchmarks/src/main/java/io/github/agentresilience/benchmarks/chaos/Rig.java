@@ -89,10 +89,12 @@ final class Rig implements AutoCloseable {
 	/** Gives the jobs and events time to finish. What has not by then is a finding. */
 	List<Finding> finish() {
 		awaitBacklog(0);
-		Pause.until(PATIENCE, () -> this.journal.check().hasAllEvents());
-		this.hosts.forEach((host) -> host.process().kill());
 		this.stored.writeTo(this.journal);
-		return this.journal.check().findings();
+		// A stale run may publish at any time, so the reading that was awaited is judged.
+		AtomicReference<Checker> reading = new AtomicReference<>();
+		Pause.until(PATIENCE, () -> reading.updateAndGet((last) -> this.journal.check()).hasAllEvents());
+		this.hosts.forEach(Host::requireProcess);
+		return Objects.requireNonNull(reading.get()).findings();
 	}
 
 	@Override
