@@ -21,7 +21,7 @@ class EndpointDefaultsTests extends EndpointFixture {
 	void onceExposedItIsReadOnly() {
 		CircuitBreaker breaker = this.app.breaker("llm");
 		assertThat(this.app.get("").json().get("actionsEnabled").asBoolean()).isFalse();
-		assertThat(this.app.act("force-open", "all", true).status()).isIn(404, 405);
+		assertThat(this.app.act("force-open", "all", true).status()).isEqualTo(405);
 		assertThat(breaker.state()).isEqualTo(CircuitState.CLOSED);
 	}
 
