@@ -87,33 +87,14 @@ final class ReactorStyle implements ReturnStyle {
 
 		private Flux<Object> attempt() {
 			CircuitBreaker breaker = this.protection.breaker();
-			if (breaker == null) {
-				return proceed();
-			}
-			Permit permit;
 			try {
-				permit = breaker.acquire();
+				Permit permit = (breaker != null) ? breaker.acquire() : null;
+				return new WatchedFlux(fluxOf(() -> ReturnStyle.proceedLater(this.invocation)), permit,
+						() -> this.emitted = true);
 			}
 			catch (CircuitBreakerOpenException rejection) {
 				return Flux.error(rejection);
 			}
-			return proceed().doOnComplete(permit::success).doOnError(permit::failure).doOnCancel(() -> {
-				if (this.emitted) {
-					permit.success();
-				}
-				else {
-					permit.ignore();
-				}
-			});
-		}
-
-		private Flux<Object> proceed() {
-			return fluxOf(() -> ReturnStyle.proceedLater(this.invocation)).doOnNext((element) -> {
-				// Reading is much cheaper than writing, on each of many elements.
-				if (!this.emitted) {
-					this.emitted = true;
-				}
-			});
 		}
 
 		private Flux<Object> fallBack(Throwable failure) {

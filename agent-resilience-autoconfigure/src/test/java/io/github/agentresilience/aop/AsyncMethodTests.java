@@ -110,6 +110,17 @@ class AsyncMethodTests {
 	}
 
 	@Test
+	void subscribersContextAndDemandReachTheSource() {
+		inContext(() -> StepVerifier
+			.create(this.agent.flux(() -> Flux.deferContextual((context) -> Flux.just(context.get("user"), "more")))
+				.contextWrite((context) -> context.put("user", "ada")), 1)
+			.expectNext("ada")
+			.thenCancel()
+			.verify());
+		assertThat(this.breaker.status().successes()).isOne();
+	}
+
+	@Test
 	void cancelledMonoReachesTheSourceAndFreesTheProbe() {
 		inContext(() -> {
 			this.breaker.forceOpen("test", Duration.ofSeconds(1));
