@@ -7,11 +7,15 @@ import java.util.concurrent.ThreadFactory;
 import io.github.agentresilience.actuate.JobQueuesHealthIndicator;
 import io.github.agentresilience.breaker.CircuitBreakerRegistry;
 import io.github.agentresilience.failure.FailureClassification;
+import io.github.agentresilience.failure.FailureClassifier;
+import io.github.agentresilience.failure.Verdict;
 import io.github.agentresilience.naming.UserText;
 import io.github.agentresilience.queue.JobListener;
 import io.github.agentresilience.queue.JobQueues;
 import io.github.agentresilience.queue.JobStore;
 import io.github.agentresilience.queue.JobWorkers;
+import io.github.agentresilience.queue.LeaseLostException;
+import io.github.agentresilience.queue.PermanentJobFailure;
 import io.github.agentresilience.queue.QueueConfig;
 import io.github.agentresilience.queue.QueueStore;
 import io.github.agentresilience.queue.redis.RedisJobStore;
@@ -52,6 +56,13 @@ public final class JobQueueAutoConfiguration {
 	NamedSections<QueueConfig.Builder, QueueConfig> agentResilienceQueueSettings(Settings settings) {
 		return settings.namedSections("queues", QueueKeys.KEYS, QueueConfig::builder, QueueConfig.Builder::build)
 			.check();
+	}
+
+	/** Keeps a job's own trouble from a breaker, retry or fallback inside its handler. */
+	@Bean
+	FailureClassifier agentResilienceJobFailureClassifier() {
+		return (failure) -> (failure instanceof PermanentJobFailure || failure instanceof LeaseLostException)
+				? Verdict.IGNORED : null;
 	}
 
 	/**

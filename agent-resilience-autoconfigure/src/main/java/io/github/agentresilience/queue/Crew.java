@@ -38,7 +38,7 @@ final class Crew {
 
 	private boolean travelling;
 
-	private boolean watching;
+	private @Nullable Thread watcher;
 
 	private volatile boolean stopping;
 
@@ -51,19 +51,22 @@ final class Crew {
 		return this.stopping;
 	}
 
-	/** Asks for no more jobs. The thread that watches for work needs an interrupt too. */
+	/** Asks for no more jobs. */
 	void stop() {
 		locked(() -> {
 			if (!this.stopping) {
 				this.stopping = true;
 				this.needed.signalAll();
+				if (this.watcher != null) {
+					this.watcher.interrupt();
+				}
 			}
 		});
 	}
 
-	/** Gives back the slot of a run, with the ending to send if there is one. */
-	void finished(Run run, @Nullable Ending ending) {
-		Turn turn = new Turn((ending != null) ? run : null, ending, !this.stopping);
+	/** Gives back a slot, with its run if the ending of that is still to be sent. */
+	void finished(@Nullable Run ended) {
+		Turn turn = new Turn(ended, !this.stopping);
 		locked(() -> this.unsent.add(turn));
 	}
 
@@ -92,7 +95,7 @@ final class Crew {
 					return this.claimed.remove();
 				}
 				else {
-					this.watching = true;
+					this.watcher = Thread.currentThread();
 				}
 			}
 			finally {
@@ -114,7 +117,7 @@ final class Crew {
 	}
 
 	private boolean isWatchDue() {
-		return !this.watching && this.free > 0 && !this.stopping;
+		return this.watcher == null && this.free > 0 && !this.stopping;
 	}
 
 	private void wakeAnother() {
@@ -133,9 +136,11 @@ final class Crew {
 		}
 		finally {
 			locked(() -> {
-				this.watching = false;
+				this.watcher = null;
+				// A stop that came as the wait ended must not reach a listener.
+				Thread.interrupted();
 				for (int i = 0; i < QueueStore.MAX_EXCHANGE && this.free > 0 && !this.stopping; i++, this.free--) {
-					this.unsent.add(new Turn(null, null, true));
+					this.unsent.add(new Turn(null, true));
 				}
 			});
 		}

@@ -127,7 +127,7 @@ public final class Delivery implements AutoCloseable {
 		}
 		if (this.run.end(ending)) {
 			this.finished = true;
-			if (this.exchange.settle(this.run, ending)) {
+			if (this.exchange.settle(this.run)) {
 				return;
 			}
 			this.finished = false;

@@ -3,6 +3,7 @@ package io.github.agentresilience.queue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 
 import io.github.agentresilience.naming.UserText;
@@ -16,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The consuming side of one queue on this node.
  * <p>
- * Whatever a thread needs from the store is a {@link Turn}: to end a run, to renew it, to
- * get a job, or to end one run and get the next. Turns that coincide travel together, so
- * a busy queue makes one round trip for many jobs. Nothing is claimed ahead: a job leaves
- * Redis only for a thread that is ready to run it, which keeps priorities exact.
+ * Whatever a thread needs from the store is a {@link Turn}: to end a run, to get a job,
+ * or both. Turns that coincide travel together, so a busy queue makes one round trip for
+ * many jobs. Nothing is claimed ahead: a job leaves Redis only for a thread that is ready
+ * to run it, which keeps priorities exact.
  * <p>
  * A run is held from its claim until the store has heard of its end. While it is held the
  * {@link LeaseKeeper} renews it, and sends an ending again that met an outage.
@@ -71,10 +72,10 @@ final class Exchange {
 
 	/** Claims a job if one is ready. */
 	@Nullable Run claim() {
-		Run run = take(new Turn(null, null, true)).claimed;
+		Run run = take(new Turn(null, true)).claimed;
 		// A first answer can tell of a job without giving it: a suspect, or a probe.
 		for (int tries = 0; run == null && tries < 3 && this.doorbell.hasWork(); tries++) {
-			run = take(new Turn(null, null, true)).claimed;
+			run = take(new Turn(null, true)).claimed;
 		}
 		return run;
 	}
@@ -94,15 +95,15 @@ final class Exchange {
 	}
 
 	Ending failure(Run run, Throwable failure) {
-		return this.failures.decide(run.claim(), run.probe(), failure);
+		return this.failures.decide(run, failure);
 	}
 
 	/**
 	 * Tells the store of the ending that the caller has just given the run.
 	 * @return whether the lease was still held
 	 */
-	boolean settle(Run run, Ending ending) {
-		return take(new Turn(run, ending, false)).accepted;
+	boolean settle(Run run) {
+		return take(new Turn(run, false)).accepted;
 	}
 
 	private Turn take(Turn turn) {
@@ -133,16 +134,37 @@ final class Exchange {
 		if (run == null) {
 			return;
 		}
-		if (!turn.answered) {
-			if (turn.ending != null && !run.isUnsent()) {
-				run.leaveUnsent();
-				this.keeper.hurry();
-			}
-			return;
+		if (turn.answered) {
+			report(run, turn.accepted);
 		}
-		boolean over = turn.ending != null || (!turn.accepted && run.end(run.release(JobOutcome.LEASE_LOST)));
-		if (over && release(run)) {
-			this.outcomes.ended(run, turn.accepted);
+		else if (!run.isUnsent()) {
+			run.leaveUnsent();
+			this.keeper.hurry();
+		}
+	}
+
+	/**
+	 * Renews leases on a trip of their own. A shared trip is only as quick as the thread
+	 * that leads it, and a virtual one stands still while busy handlers have all the
+	 * carriers.
+	 */
+	void renew(List<Run> runs) {
+		for (int first = 0; first < runs.size(); first += QueueStore.MAX_EXCHANGE) {
+			List<Run> batch = runs.subList(first, Math.min(runs.size(), first + QueueStore.MAX_EXCHANGE));
+			Round round = this.store.renew(batch.stream().map(Run::claim).toList());
+			round.buried().forEach(this.outcomes::buried);
+			for (int i = 0; i < batch.size(); i++) {
+				Run run = batch.get(i);
+				if (!round.accepted().get(i) && run.end(run.release(JobOutcome.LEASE_LOST))) {
+					report(run, false);
+				}
+			}
+		}
+	}
+
+	private void report(Run run, boolean accepted) {
+		if (release(run)) {
+			this.outcomes.ended(run, accepted);
 		}
 	}
 
@@ -165,8 +187,7 @@ final class Exchange {
 		List<Turn> wanting = new ArrayList<>();
 		for (Turn turn : turns) {
 			if (turn.run != null) {
-				settlements
-					.add((turn.ending != null) ? turn.ending.settlement() : new Settlement.Renew(turn.run.claim()));
+				settlements.add(Objects.requireNonNull(turn.run.ending()).settlement());
 			}
 			if (turn.wantsJob) {
 				wanting.add(turn);

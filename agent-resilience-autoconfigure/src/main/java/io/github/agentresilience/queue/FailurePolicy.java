@@ -9,6 +9,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 
+import io.github.agentresilience.failure.CallRejectedException;
 import io.github.agentresilience.failure.FailureClassification;
 import io.github.agentresilience.failure.Verdict;
 import io.github.agentresilience.queue.QueueStore.Claim;
@@ -22,6 +23,8 @@ final class FailurePolicy {
 
 	/** A dependency that asks for more is not believed. */
 	private static final Duration MAX_RETRY_AFTER = Duration.ofDays(1);
+
+	private static final Duration AFTER_OUTAGE = Duration.ofSeconds(1);
 
 	private static final int MAX_CAUSES = 32;
 
@@ -37,11 +40,12 @@ final class FailurePolicy {
 		this.gate = gate;
 	}
 
-	Ending decide(Claim claim, BreakerGate.@Nullable Probe probe, Throwable failure) {
+	Ending decide(Run run, Throwable failure) {
+		Claim claim = run.claim();
+		BreakerGate.Probe probe = run.probe();
 		List<Throwable> chain = chainOf(failure);
 		Verdict verdict = this.classification.of(failure);
-		Duration asked = Objects.requireNonNullElse(verdict.retryAfter(), Duration.ZERO);
-		Duration retryAfter = (asked.compareTo(MAX_RETRY_AFTER) < 0) ? asked : MAX_RETRY_AFTER;
+		Duration retryAfter = retryAfter(run, chain, verdict);
 		boolean permanent = chain.stream().anyMatch(PermanentJobFailure.class::isInstance);
 		Settlement deferral = permanent ? null
 				: deferral(claim, probe != null && probe.metOutage(failure), verdict, retryAfter);
@@ -58,6 +62,16 @@ final class FailurePolicy {
 		Duration delay = Collections.max(List.of(retryAfter, this.config.backoff().delay(counts.attempts())));
 		return new Ending(new Settlement.Retry(claim, counts, delay, type, describe(chain)), JobOutcome.RETRIED,
 				failure);
+	}
+
+	/** Returns zero unless someone asked for a wait, or Redis itself was away. */
+	private static Duration retryAfter(Run run, List<Throwable> chain, Verdict verdict) {
+		if (verdict.retryAfter() != null) {
+			return Collections.min(List.of(verdict.retryAfter(), MAX_RETRY_AFTER));
+		}
+		boolean redisWasAway = chain.stream().anyMatch(QueueUnavailableException.class::isInstance)
+				|| (chain.get(0) instanceof JobTimeoutException && run.waitedForStore());
+		return redisWasAway ? AFTER_OUTAGE : Duration.ZERO;
 	}
 
 	private @Nullable Settlement deferral(Claim claim, boolean failedProbe, Verdict verdict, Duration retryAfter) {
@@ -80,9 +94,14 @@ final class FailurePolicy {
 		return null;
 	}
 
-	/** Returns the failure and its causes, without the wrappers that say nothing. */
+	/**
+	 * Returns the failure and its causes, without the wrappers that say nothing. The
+	 * cause of a rejection is left out, since it is some other call's failure.
+	 */
 	private static List<Throwable> chainOf(Throwable failure) {
-		List<Throwable> chain = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+		List<Throwable> chain = Stream
+			.iterate(failure, Objects::nonNull,
+					(link) -> (link instanceof CallRejectedException) ? null : link.getCause())
 			.limit(MAX_CAUSES)
 			.distinct()
 			.dropWhile((link) -> link instanceof CompletionException || link instanceof ExecutionException

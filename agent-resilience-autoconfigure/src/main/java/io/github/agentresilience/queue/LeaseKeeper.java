@@ -92,16 +92,17 @@ final class LeaseKeeper {
 	}
 
 	private boolean sendRound() {
-		List<Turn> turns = new ArrayList<>();
+		List<Run> running = new ArrayList<>();
+		List<Run> ended = new ArrayList<>();
 		for (Run run : this.held) {
 			if (this.timeout != null && run.ending() == null
 					&& run.duration().compareTo(this.timeout.plus(TIMEOUT_GRACE)) > 0
 					&& run.end(this.exchange.failure(run, new JobTimeoutException(this.timeout, null)))) {
 				run.leaveUnsent();
 			}
-			turns.add(new Turn(run, run.isUnsent() ? run.ending() : null, false));
+			(run.isUnsent() ? ended : running).add(run);
 		}
-		return send(turns);
+		return send(running, ended);
 	}
 
 	void handBack(Predicate<Run> which) {
@@ -111,17 +112,17 @@ final class LeaseKeeper {
 				runs.add(run);
 			}
 		}
-		List<Turn> turns = runs.stream().map((run) -> new Turn(run, run.ending(), false)).toList();
-		if (!send(turns)) {
+		if (!send(List.of(), runs)) {
 			logger.warn("%d jobs of queue '%s' could not be handed back, and return when their leases expire"
-				.formatted(turns.size(), UserText.forLog(this.queue)));
+				.formatted(runs.size(), UserText.forLog(this.queue)));
 			runs.forEach(this.exchange::abandon);
 		}
 	}
 
-	private boolean send(List<Turn> turns) {
+	private boolean send(List<Run> running, List<Run> ended) {
 		try {
-			this.exchange.take(turns);
+			this.exchange.renew(running);
+			this.exchange.take(ended.stream().map((run) -> new Turn(run, false)).toList());
 			return true;
 		}
 		catch (JobQueueException ex) {

@@ -33,6 +33,12 @@ public interface QueueStore {
 	 */
 	Round exchange(List<Settlement> settlements, Demand demand);
 
+	/**
+	 * Makes an exchange that only renews leases. One thread calls it at a time, and need
+	 * not wait for the one in {@link #exchange}.
+	 */
+	Round renew(List<Claim> claims);
+
 	/** Sets what to call, without blocking, when there may be new work. */
 	void onWork(Runnable listener);
 

@@ -30,6 +30,8 @@ final class Run {
 
 	private volatile boolean stepped;
 
+	private volatile boolean waitedForStore;
+
 	private volatile boolean unsent;
 
 	Run(String queue, Claim claim, BreakerGate.@Nullable Probe probe) {
@@ -56,6 +58,15 @@ final class Run {
 
 	void markStepped() {
 		this.stepped = true;
+	}
+
+	/** Returns whether a step has spent some of the run's time on an outage. */
+	boolean waitedForStore() {
+		return this.waitedForStore;
+	}
+
+	void markWaitedForStore() {
+		this.waitedForStore = true;
 	}
 
 	Ending completion() {

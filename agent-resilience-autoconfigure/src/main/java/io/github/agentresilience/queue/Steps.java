@@ -55,6 +55,7 @@ final class Steps {
 				return step;
 			}
 			catch (QueueUnavailableException ex) {
+				run.markWaitedForStore();
 				LockSupport.parkNanos(AFTER_FAILURE);
 				if (Thread.currentThread().isInterrupted()) {
 					throw ex;

@@ -9,11 +9,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Turn {
 
-	/** The run to settle, if any. */
+	/** The run whose ending is to be sent, if any. */
 	final @Nullable Run run;
-
-	/** How the run has ended, or null to renew it. */
-	final @Nullable Ending ending;
 
 	final boolean wantsJob;
 
@@ -27,9 +24,8 @@ final class Turn {
 	/** Jobs that the store buried on this trip, for this thread to report. */
 	List<String> buried = List.of();
 
-	Turn(@Nullable Run run, @Nullable Ending ending, boolean wantsJob) {
+	Turn(@Nullable Run run, boolean wantsJob) {
 		this.run = run;
-		this.ending = ending;
 		this.wantsJob = wantsJob;
 	}
 

@@ -29,7 +29,7 @@ final class Worker {
 
 	private final Crew crew;
 
-	/** The run whose handler is being called. Guarded by this, as is every interrupt. */
+	/** The run whose handler is being called. Guarded by this, as are its interrupts. */
 	private @Nullable Run current;
 
 	private boolean timedOut;
@@ -47,11 +47,8 @@ final class Worker {
 	}
 
 	/** Claims nothing more, and lets a running job go on. */
-	synchronized void stop() {
+	void stop() {
 		this.crew.stop();
-		if (this.current == null) {
-			this.thread.interrupt();
-		}
 	}
 
 	void awaitStop(long deadline) throws InterruptedException {
@@ -85,16 +82,16 @@ final class Worker {
 	}
 
 	private void process(Run run) {
-		Ending toSend = null;
+		boolean ended = false;
 		try {
 			Ending ending = begin(run) ? handle(run) : run.release(JobOutcome.HANDED_BACK);
-			toSend = run.end(ending) ? ending : null;
+			ended = run.end(ending);
 		}
 		finally {
 			if (run.ending() == null) {
 				this.exchange.abandon(run);
 			}
-			this.crew.finished(run, toSend);
+			this.crew.finished(ended ? run : null);
 		}
 	}
 

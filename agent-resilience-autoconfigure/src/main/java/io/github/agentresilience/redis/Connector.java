@@ -54,6 +54,11 @@ final class Connector {
 
 	CompletableFuture<Link> link() {
 		CompletableFuture<Link> link = this.current;
+		if (link != null && link.isCompletedExceptionally()) {
+			// It may have failed long ago, after its caller had stopped waiting.
+			discard(link);
+			link = null;
+		}
 		return (link != null) ? link : connect();
 	}
 

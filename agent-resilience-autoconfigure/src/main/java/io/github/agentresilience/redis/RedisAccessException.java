@@ -1,6 +1,7 @@
 package io.github.agentresilience.redis;
 
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -52,6 +53,9 @@ public final class RedisAccessException extends RuntimeException {
 		Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
 		if (root instanceof TimeoutException) {
 			return "no answer in time";
+		}
+		if (root instanceof CancellationException) {
+			return "the connection was closed";
 		}
 		return Objects.requireNonNullElse(root.getMessage(), root.getClass().getName());
 	}

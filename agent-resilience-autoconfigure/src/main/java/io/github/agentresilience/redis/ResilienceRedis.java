@@ -121,7 +121,7 @@ public final class ResilienceRedis implements DisposableBean {
 	 */
 	private void prepareRetry(RedisAccessException failure, CompletableFuture<Link> link, long deadline) {
 		// A slow connection attempt is left to finish, for the next call to use.
-		if (link.isCompletedExceptionally() || (link.isDone() && failure.isOutage())) {
+		if (link.isDone() && failure.isOutage()) {
 			this.connector.discard(link);
 		}
 		if (!failure.isOutage() || this.away.get()) {

@@ -7,6 +7,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
+import io.github.agentresilience.breaker.CircuitBreaker;
 import io.github.agentresilience.failure.FailureClassifier;
 import io.github.agentresilience.failure.Verdict;
 import org.junit.jupiter.api.Test;
@@ -117,6 +118,25 @@ class DependencyOutageTests extends QueueFixture {
 		again.fail("PT0.001S");
 		next(queue).fail("PT0.001S");
 		assertThat(depths(queue)).containsExactly(0, 1, 0, 1);
+	}
+
+	@Test
+	void aRejectionIsNotBlamedForTheFailureThatOpenedTheBreaker() {
+		TestNode node = node("/agent-resilience.breakers.llm.failure-threshold=1",
+				"/agent-resilience.breakers.llm.record-on=java.lang.RuntimeException")
+			.start();
+		node.breaker("llm").acquire().failure(new PermanentJobFailure("another job's"));
+		node.queue().enqueue(job("innocent"));
+		next(node.queue()).fail(catchThrowable(node.breaker("llm")::acquire));
+		assertThat(node.outcomes()).containsExactly(JobOutcome.DEFERRED);
+	}
+
+	@Test
+	void aJobsOwnTroubleSaysNothingAboutTheDependency() {
+		CircuitBreaker breaker = node().start().breaker("llm");
+		breaker.acquire().failure(new PermanentJobFailure("no such customer"));
+		breaker.acquire().failure(new LeaseLostException("a job"));
+		assertThat(breaker.status().failures()).isZero();
 	}
 
 }

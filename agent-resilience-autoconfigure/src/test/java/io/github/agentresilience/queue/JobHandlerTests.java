@@ -23,6 +23,7 @@ import org.springframework.scheduling.annotation.Async;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 class JobHandlerTests extends QueueFixture {
 
@@ -263,6 +264,22 @@ class JobHandlerTests extends QueueFixture {
 		void handle(String one, String other) {
 		}
 
+	}
+
+	@Test
+	void aShutdownDoesNotInterruptAListener() {
+		TestNode node = node("concurrency=1").start((delivery) -> {
+		});
+		JobWorkers workers = node.context.getBean(JobWorkers.class);
+		CompletableFuture<Throwable> interruption = new CompletableFuture<>();
+		node.queues().addListener((event) -> interruption.complete(catchThrowable(() -> {
+			await().until(() -> !workers.isRunning());
+			Thread.sleep(100);
+		})));
+		node.queue().enqueue(job("a"));
+		await().until(() -> node.events.size() == 1);
+		workers.stop();
+		assertThat(interruption).isCompletedWithValue(null);
 	}
 
 }

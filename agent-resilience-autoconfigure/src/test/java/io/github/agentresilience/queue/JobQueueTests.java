@@ -11,6 +11,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -218,6 +219,20 @@ class JobQueueTests extends QueueFixture {
 			throw new IllegalStateException("closed");
 		}
 
+	}
+
+	@Test
+	void aQueueThatTheListOfNamesHasNoRoomForWorksAndSaysSoOnce() {
+		this.redis.command("EVAL", "for i = 1, ARGV[1] do redis.call('SADD', KEYS[1], i) end", "1",
+				"agent-resilience:queues", Integer.toString(JobLimits.MAX_QUEUES));
+		JobQueues queues = node().start().queues();
+		Supplier<List<String>> log = recordLog();
+		Stream.of("one", "other").forEach((name) -> queues.get(name).enqueue(job("a")));
+		assertThat(log.get()).filteredOn((line) -> line.contains("10000 names"))
+			.singleElement()
+			.asString()
+			.contains("'one'");
+		assertThat(drain(queues.get("one"))).containsExactly("a");
 	}
 
 }

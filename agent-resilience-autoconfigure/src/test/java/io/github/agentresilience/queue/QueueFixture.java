@@ -6,17 +6,24 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import io.github.agentresilience.local.RedisServer;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
+import org.slf4j.LoggerFactory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -99,6 +106,20 @@ abstract class QueueFixture {
 		return this.redis.command("KEYS", KEYS + "*")
 			.lines()
 			.filter((key) -> !key.endsWith(":meta") && !key.contains(":receipt:"))
+			.toList();
+	}
+
+	/** Returns a view of the messages that are logged from now on. */
+	final Supplier<List<String>> recordLog() {
+		Logger root = (Logger) LoggerFactory.getLogger("ROOT");
+		ListAppender<ILoggingEvent> log = new ListAppender<>();
+		log.list = new CopyOnWriteArrayList<>();
+		log.start();
+		root.addAppender(log);
+		closing(() -> root.detachAppender(log));
+		return () -> log.list.stream()
+			.filter((event) -> event.getLevel().isGreaterOrEqual(Level.INFO))
+			.map(ILoggingEvent::getFormattedMessage)
 			.toList();
 	}
 

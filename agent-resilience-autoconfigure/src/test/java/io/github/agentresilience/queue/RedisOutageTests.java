@@ -6,12 +6,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-import ch.qos.logback.classic.Level;
-import ch.qos.logback.classic.Logger;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.read.ListAppender;
 import io.github.agentresilience.actuate.JobQueuesHealthIndicator;
 import io.github.agentresilience.local.FaultyLink;
 import io.github.agentresilience.local.Loopback;
@@ -21,7 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.slf4j.LoggerFactory;
 
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.Status;
@@ -99,11 +95,7 @@ class RedisOutageTests extends QueueFixture {
 		TestNode node = node(TIMEOUT, "concurrency=16").start(Delivery::complete);
 		node.queue().enqueue(job("before"));
 		awaitDepths(node.queue(), 0, 0, 0, 0);
-		Logger root = (Logger) LoggerFactory.getLogger("ROOT");
-		ListAppender<ILoggingEvent> log = new ListAppender<>();
-		log.start();
-		root.addAppender(log);
-		closing(() -> root.detachAppender(log));
+		Supplier<List<String>> log = recordLog();
 		(frozen ? (Runnable) this.redis.process()::freeze : (Runnable) this.redis.process()::kill).run();
 		await().during(Duration.ofSeconds(3))
 			.until(() -> catchThrowable(
@@ -114,9 +106,7 @@ class RedisOutageTests extends QueueFixture {
 		(frozen ? (Runnable) this.redis.process()::thaw : (Runnable) this.redis::restart).run();
 		await().ignoreExceptions().until(() -> node.queue().enqueue(job("after")) != null);
 		awaitDepths(node.queue(), 0, 0, 0, 0);
-		root.detachAppender(log);
-		assertThat(List.copyOf(log.list)).filteredOn((event) -> event.getLevel().isGreaterOrEqual(Level.INFO))
-			.hasSizeBetween(2, 8);
+		assertThat(log.get()).hasSizeBetween(2, 8);
 	}
 
 	@Test

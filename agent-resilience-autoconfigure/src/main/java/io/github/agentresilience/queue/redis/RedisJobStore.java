@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 
+import io.github.agentresilience.naming.UserText;
 import io.github.agentresilience.queue.JobLimits;
 import io.github.agentresilience.queue.JobStore;
 import io.github.agentresilience.queue.QueueConfig;
@@ -34,6 +35,8 @@ public final class RedisJobStore implements JobStore {
 	private final Map<String, Runnable> listeners = new ConcurrentHashMap<>();
 
 	private final AtomicBoolean subscribed = new AtomicBoolean();
+
+	private final AtomicBoolean warnedOfLimit = new AtomicBoolean();
 
 	private final ResilienceRedis redis;
 
@@ -62,7 +65,13 @@ public final class RedisJobStore implements JobStore {
 
 	private void register(String name) {
 		try {
-			this.redis.run(NAMES, List.of(this.redis.key("queues")), List.of(name, JobLimits.MAX_QUEUES));
+			String key = this.redis.key("queues");
+			if (this.redis.run(NAMES, List.of(key), List.of(name, JobLimits.MAX_QUEUES)).hasNext()
+					&& this.warnedOfLimit.compareAndSet(false, true)) {
+				logger.warn(("Queue '%s' works, but other nodes cannot list it or any further one: the Redis set '%s' "
+						+ "has its limit of %d names. Delete that key, and the queues in use add theirs again")
+					.formatted(UserText.forLog(name), key, JobLimits.MAX_QUEUES));
+			}
 		}
 		catch (RedisAccessException ex) {
 			logger.debug("A queue works, but other nodes cannot list it until the next try", ex);

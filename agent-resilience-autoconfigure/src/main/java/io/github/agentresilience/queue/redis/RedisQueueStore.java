@@ -38,6 +38,8 @@ final class RedisQueueStore implements QueueStore {
 
 	private final RedisExchange exchange;
 
+	private final RedisExchange renewals;
+
 	private final Chore registration;
 
 	private final Consumer<Runnable> listeners;
@@ -45,6 +47,7 @@ final class RedisQueueStore implements QueueStore {
 	RedisQueueStore(ScriptRunner scripts, QueueConfig config, Runnable register, Consumer<Runnable> listeners) {
 		this.scripts = scripts;
 		this.exchange = new RedisExchange(scripts, config);
+		this.renewals = new RedisExchange(scripts, config);
 		this.registration = new Chore(Duration.ofMinutes(1), register);
 		this.listeners = listeners;
 	}
@@ -104,6 +107,11 @@ final class RedisQueueStore implements QueueStore {
 		Round round = this.exchange.exchange(settlements, demand);
 		this.registration.doIfDue();
 		return round;
+	}
+
+	@Override
+	public Round renew(List<Claim> claims) {
+		return this.renewals.exchange(claims.stream().<Settlement>map(Settlement.Renew::new).toList(), Demand.NONE);
 	}
 
 	@Override

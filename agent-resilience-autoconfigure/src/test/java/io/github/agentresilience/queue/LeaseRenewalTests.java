@@ -1,0 +1,45 @@
+package io.github.agentresilience.queue;
+
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+
+import io.github.agentresilience.queue.redis.RedisJobStore;
+import io.github.agentresilience.redis.ResilienceRedis;
+import org.junit.jupiter.api.Test;
+
+import org.springframework.util.ReflectionUtils;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+class LeaseRenewalTests extends QueueFixture {
+
+	/**
+	 * As happens to a virtual thread while busy handlers occupy all the carriers.
+	 */
+	@Test
+	void leasesAreRenewedWhileAnotherThreadIsStuckInItsRoundTrip() {
+		TestNode node = node("lease=1500ms").start();
+		QueueConfig config = node.queue().config();
+		QueueStore store = new RedisJobStore(node.context.getBean(ResilienceRedis.class)).open("q", config);
+		Semaphore carrier = new Semaphore(1);
+		QueueStore starved = (QueueStore) Proxy.newProxyInstance(getClass().getClassLoader(),
+				new Class<?>[] { QueueStore.class }, (proxy, method, arguments) -> {
+					if (method.getName().equals("exchange")) {
+						carrier.acquire();
+					}
+					return ReflectionUtils.invokeMethod(method, store, arguments);
+				});
+		Exchange exchange = new Exchange("q", config, starved,
+				new Node(null, null, null, null, List.of(), new Semaphore(1)));
+		closing(() -> exchange.handBack((run) -> true));
+		closing(() -> carrier.release(1000));
+		node.queue().enqueue(job("long"));
+		assertThat(exchange.claim()).isNotNull();
+		new Thread(exchange::claim).start();
+		await().until(carrier::hasQueuedThreads);
+		assertThat(node.queue().dequeue(Duration.ofSeconds(5))).isEmpty();
+	}
+
+}
