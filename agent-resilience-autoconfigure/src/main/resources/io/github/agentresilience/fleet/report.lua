@@ -88,10 +88,9 @@ function on.FORCED()
 end
 
 function on.RESET()
-  if fresh or (state.mode == 'FORCED' and at > state.operatedAt) then
-    enter('CLOSED', 0)
-    state.operatedAt = at
-  end
+  if fresh or (state.mode == 'FORCED' and at > state.operatedAt) then enter('CLOSED', 0) end
+  -- Even when a newer trip stands, an older force-open that is still on its way must not.
+  state.operatedAt = math.max(state.operatedAt, at)
 end
 
 function on.WANTS_TO_PROBE()

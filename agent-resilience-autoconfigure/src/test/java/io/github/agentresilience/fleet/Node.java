@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 import io.github.agentresilience.autoconfigure.CircuitBreakerAutoConfiguration;
 import io.github.agentresilience.autoconfigure.FleetAutoConfiguration;
@@ -44,6 +45,11 @@ final class Node implements AutoCloseable {
 	final AtomicInteger reached = new AtomicInteger();
 
 	Node(String... properties) {
+		this((beans) -> {
+		}, properties);
+	}
+
+	Node(Consumer<GenericApplicationContext> moreBeans, String... properties) {
 		TimeSource time = new WrongClock(Duration.ofHours(started.incrementAndGet() % 5 - 2));
 		FailureClassifier waits = (ex) -> (ex instanceof TimeoutException)
 				? Verdict.waitFor(Duration.parse(ex.getMessage())) : null;
@@ -55,6 +61,7 @@ final class Node implements AutoCloseable {
 			.initializers((GenericApplicationContext beans) -> {
 				beans.registerBean(TimeSource.class, () -> time);
 				beans.registerBean(FailureClassifier.class, () -> waits);
+				moreBeans.accept(beans);
 			})
 			.run();
 	}
