@@ -18,11 +18,12 @@ import org.springframework.util.ClassUtils;
  */
 final class OnMqttUrlCondition extends SpringBootCondition {
 
-	private static final Map<String, String> LIBRARIES = Map.of("org.sqlite.JDBC", "sqlite-jdbc",
-			"tools.jackson.databind.ObjectMapper", "jackson-databind",
-			"org.springframework.integration.mqtt.core.ClientManager", "spring-integration-mqtt",
-			"org.eclipse.paho.client.mqttv3.MqttAsyncClient", "org.eclipse.paho.client.mqttv3",
-			"org.eclipse.paho.mqttv5.client.MqttAsyncClient", "org.eclipse.paho.mqttv5.client");
+	private static final Map<String, String> LIBRARIES = Map.of("org.sqlite.JDBC", "org.xerial:sqlite-jdbc",
+			"tools.jackson.databind.ObjectMapper", "tools.jackson.core:jackson-databind",
+			"org.springframework.integration.mqtt.core.ClientManager",
+			"org.springframework.integration:spring-integration-mqtt", "org.eclipse.paho.client.mqttv3.MqttAsyncClient",
+			"org.eclipse.paho:org.eclipse.paho.client.mqttv3", "org.eclipse.paho.mqttv5.client.MqttAsyncClient",
+			"org.eclipse.paho:org.eclipse.paho.mqttv5.client");
 
 	@Override
 	public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata metadata) {

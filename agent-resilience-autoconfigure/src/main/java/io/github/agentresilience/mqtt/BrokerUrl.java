@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 import io.github.agentresilience.breaker.Ranges;
@@ -29,6 +31,10 @@ public record BrokerUrl(String host, int port, boolean tls, @Nullable String web
 
 	private static final String FORM = "Write url as tcp://host:1883, or with ssl, ws, wss, mqtt or mqtts for tcp.";
 
+	/** {@link URI} finds no host in a name with an underscore, as containers have. */
+	private static final Pattern AUTHORITY = Pattern
+		.compile("((?<credentials>[^@]*)@)?(?<host>[\\w.-]+|\\[.+])(:(?<port>\\d{1,9})?)?");
+
 	public static BrokerUrl parse(String text) {
 		URI uri = toUri(text.strip());
 		String scheme = String.valueOf(uri.getScheme()).toLowerCase(Locale.ROOT);
@@ -36,25 +42,41 @@ public record BrokerUrl(String host, int port, boolean tls, @Nullable String web
 		if (defaultPort == null || uri.getRawAuthority() == null) {
 			throw new IllegalArgumentException(FORM);
 		}
-		Ranges.require(uri.getHost() != null || !uri.getRawAuthority().contains("@"),
-				"url cannot be read. Percent-encode its credentials, or set username and password instead.");
-		Ranges.require(uri.getHost() != null,
-				"url must name one host, in letters, digits, dots and hyphens (no underscore). " + FORM);
-		int port = (uri.getPort() < 0) ? defaultPort : Ranges.between("The port in url", uri.getPort(), 1, 65_535);
+		Matcher authority = authorityOf(uri);
+		String host = authority.group("host");
+		int port = (authority.group("port") == null) ? defaultPort
+				: Ranges.between("The port in url", Integer.parseInt(authority.group("port")), 1, 65_535);
+		boolean tls = Set.of("ssl", "mqtts", "wss").contains(scheme);
+		Ranges.require(!tls || !host.contains("_"),
+				"Java matches no certificate to a host name with an underscore. Give the broker an alias without one.");
 		String path = uri.getRawPath() + ((uri.getRawQuery() != null) ? "?" + uri.getRawQuery() : "");
 		boolean webSocket = scheme.startsWith("ws");
 		Ranges.require(webSocket || path.isEmpty() || path.equals("/"), "Only a ws or wss url can have a path.");
-		return new BrokerUrl(uri.getHost(), port, Set.of("ssl", "mqtts", "wss").contains(scheme),
-				webSocket ? path : null);
+		return new BrokerUrl(host, port, tls, webSocket ? path : null);
 	}
 
 	/** Returns the user and the password that a URL holds, as far as it holds them. */
 	static List<String> credentialsIn(String text) {
-		String userInfo = toUri(text.strip()).getRawUserInfo();
+		String userInfo = text.isBlank() ? null : authorityOf(toUri(text.strip())).group("credentials");
 		return (userInfo == null) ? List.of()
 				: Stream.of(userInfo.split(":", 2))
 					.map((part) -> StringUtils.uriDecode(part, StandardCharsets.UTF_8))
 					.toList();
+	}
+
+	private static Matcher authorityOf(URI uri) {
+		Matcher authority = AUTHORITY.matcher(uri.getRawAuthority());
+		// A '/', '?' or '#' in a password ends the authority, and the user and the start
+		// of the password would be taken for host and port. Only a real query may hold
+		// '@'.
+		String path = uri.getRawPath();
+		String beyond = path + (path.isEmpty() ? uri.getRawQuery() : "") + uri.getRawFragment();
+		if (authority.matches() && !beyond.contains("@")) {
+			return authority;
+		}
+		throw new IllegalArgumentException(uri.toString().contains("@")
+				? "url cannot be read. Percent-encode its credentials, or set username and password instead."
+				: "url must name one host. " + FORM);
 	}
 
 	@SuppressWarnings("UnusedException") // Its message repeats the URL, secrets included.

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 
 import org.jspecify.annotations.Nullable;
+import org.sqlite.NativeLibraryNotFoundException;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
@@ -70,9 +71,11 @@ final class BufferDatabase implements AutoCloseable {
 	private void prepareFile(boolean fsync) {
 		long format = number("PRAGMA user_version");
 		if (format > FORMAT) {
-			throw new BufferException(("The MQTT buffer %s has format %d, and this version of agent-resilience reads "
-					+ "format %d. It was left untouched. Upgrade, or set another buffer.directory.")
-				.formatted(this.file, format, FORMAT), null);
+			throw new BufferException(
+					("The MQTT buffer %s has format %d, and this version of agent-resilience reads "
+							+ "format %d. It was left untouched.")
+						.formatted(this.file, format, FORMAT),
+					"Upgrade, or set another agent-resilience.mqtt.buffer.directory.", null);
 		}
 		forEach("PRAGMA quick_check(1)", (row) -> {
 			if (!"ok".equals(row.getString(1))) {
@@ -159,10 +162,18 @@ final class BufferDatabase implements AutoCloseable {
 	private BufferException explain(SQLException failure) {
 		forgetStatements(failure);
 		String buffer = "The MQTT buffer " + this.file;
+		if (failure.getCause() instanceof NativeLibraryNotFoundException) {
+			return new BufferException(buffer + " cannot be opened, because SQLite's native library did not load.",
+					"Set the system property org.sqlite.tmpdir to a directory that is writable and not mounted noexec.",
+					failure);
+		}
 		return switch (codeOf(failure)) {
 			case SQLITE_FULL -> new BufferFullException(buffer + " is on a disk that is full.", failure);
-			case SQLITE_BUSY, SQLITE_LOCKED -> new BufferException(buffer + " is in use by another process or "
-					+ "publisher. Give each its own agent-resilience.mqtt.buffer.directory.", failure);
+			case SQLITE_BUSY, SQLITE_LOCKED ->
+				new BufferException(buffer + " is in use by another process or publisher.",
+						"Give each its own agent-resilience.mqtt.buffer.directory.", failure);
+			case SQLITE_CANTOPEN, SQLITE_READONLY ->
+				new BufferException(buffer + " cannot be written.", BufferDirectory.MAKE_WRITABLE, failure);
 			default -> new BufferException(buffer + " cannot be used: " + failure.getMessage(), failure);
 		};
 	}

@@ -19,6 +19,9 @@ class BufferDirectory {
 
 	static final String DATABASE = "mqtt-buffer.db";
 
+	static final String MAKE_WRITABLE = "Let this process write the directory and the files in it, "
+			+ "or set agent-resilience.mqtt.buffer.directory to another.";
+
 	private static final String CORRUPT = "corrupt-";
 
 	private static final long RESERVE = 16 * 1024 * 1024;
@@ -52,9 +55,9 @@ class BufferDirectory {
 			return database;
 		}
 		catch (IOException ex) {
-			throw new BufferException(("The MQTT buffer cannot use the directory %s (%s). Set "
-					+ "agent-resilience.mqtt.buffer.directory to one that this process can write.")
-				.formatted(this.config.directory(), ex), ex);
+			throw new BufferException(
+					"The MQTT buffer cannot use the directory %s (%s).".formatted(this.config.directory(), ex),
+					MAKE_WRITABLE, ex);
 		}
 	}
 

@@ -10,8 +10,28 @@ public class BufferException extends RuntimeException {
 
 	private static final long serialVersionUID = 1L;
 
-	BufferException(String message, @Nullable Throwable cause) {
-		super(message, cause);
+	private final String description;
+
+	private final @Nullable String fix;
+
+	BufferException(String description, @Nullable Throwable cause) {
+		this(description, null, cause);
+	}
+
+	BufferException(String description, @Nullable String fix, @Nullable Throwable cause) {
+		super((fix != null) ? description + " " + fix : description, cause);
+		this.description = description;
+		this.fix = fix;
+	}
+
+	/** Returns what is wrong with the buffer. */
+	public String description() {
+		return this.description;
+	}
+
+	/** Returns what to do about it, if that is known. */
+	public @Nullable String fix() {
+		return this.fix;
 	}
 
 }

@@ -28,6 +28,8 @@ final class Doorbell {
 		this.sleeper = Thread.currentThread();
 		if (!this.rung) {
 			LockSupport.parkNanos(this, nanos);
+			// Only stop() ends the sender. With the flag set, every wait would spin.
+			Thread.interrupted();
 		}
 		this.rung = false;
 	}

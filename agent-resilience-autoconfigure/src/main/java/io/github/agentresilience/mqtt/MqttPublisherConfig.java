@@ -163,10 +163,18 @@ public record MqttPublisherConfig(BrokerUrl url, @Nullable String username, @Nul
 			}
 			Ranges.require(password == null || username != null || this.version == MqttVersion.V5,
 					"MQTT 3.1.1 takes a password only with a username.");
+			requireSendable("username", username);
+			requireSendable("password", password);
+			requireSendable("client-id", this.clientId);
 			return new MqttPublisherConfig(this.url, username, password, this.sslBundle, this.version, this.qos,
 					this.keepAlive, (this.clientId != null) ? this.clientId : uniqueClientId(),
 					new BufferConfig(this.directory.toAbsolutePath().normalize(), this.fsync, this.maxSize.toBytes(),
 							this.whenFull, this.maxAge));
+		}
+
+		private void requireSendable(String key, @Nullable String text) {
+			Ranges.require(text == null || this.version.firstUnsendable(text).isEmpty(), "Under MQTT 3.1.1, " + key
+					+ " cannot hold a line break or other control character, an emoji or a full-width form.");
 		}
 
 		/** Every broker must accept up to 23 letters and digits. */

@@ -1,6 +1,7 @@
 package io.github.agentresilience.mqtt;
 
 import java.util.Locale;
+import java.util.OptionalInt;
 
 /**
  * A version of the MQTT protocol.
@@ -20,6 +21,17 @@ public enum MqttVersion {
 			case "3.1.1" -> V3_1_1;
 			default -> throw new IllegalArgumentException("version must be 5 or 3.1.1");
 		};
+	}
+
+	/**
+	 * Finds a character that Paho's 3.1.1 client cannot write: a control character, or
+	 * any from U+FDD0 up, where emoji and full-width forms lie.
+	 */
+	OptionalInt firstUnsendable(String text) {
+		return (this == V5) ? OptionalInt.empty()
+				: text.codePoints()
+					.filter((character) -> character >= 0xFDD0 || Character.isISOControl(character))
+					.findFirst();
 	}
 
 }

@@ -148,9 +148,24 @@ public final class ResilientMqttPublisher implements SmartLifecycle, AutoCloseab
 		Topics.check(event.topic(), this.config.version());
 		NewMessage message = new NewMessage(event.topic(), encode(event.payload()),
 				Objects.requireNonNullElse(event.qos(), this.config.qos()), event.retain(), latest, event.maxAge());
-		startedStore();
-		this.intake.accept(message);
+		store(message);
 		this.doorbell.ring();
+	}
+
+	private void store(NewMessage message) {
+		while (true) {
+			Sender running = startedSender();
+			try {
+				this.intake.accept(message);
+				return;
+			}
+			catch (BufferException ex) {
+				// If stop() has closed the buffer meanwhile, the next round opens it.
+				if (this.sender == running) {
+					throw ex;
+				}
+			}
+		}
 	}
 
 	private byte[] encode(Object payload) {
@@ -169,10 +184,17 @@ public final class ResilientMqttPublisher implements SmartLifecycle, AutoCloseab
 	}
 
 	private BufferStore startedStore() {
-		if (!isRunning()) {
-			start();
-		}
+		startedSender();
 		return this.store;
+	}
+
+	private Sender startedSender() {
+		Sender running = this.sender;
+		while (running == null) {
+			start();
+			running = this.sender;
+		}
+		return running;
 	}
 
 	/**

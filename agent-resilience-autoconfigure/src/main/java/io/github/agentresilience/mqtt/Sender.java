@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The one thread that sends: it connects, runs a {@link Session}, waits, and connects
  * again until it is stopped.
@@ -29,6 +31,12 @@ final class Sender {
 	private final BrokerState broker;
 
 	private final Duration answerTimeout;
+
+	/**
+	 * Only for the attempt that directly follows the suspect's failure. Any later, the
+	 * broker may have recovered, and the witness would overtake a healthy message.
+	 */
+	private @Nullable StoredMessage nextWitness;
 
 	private volatile Runnable endAttempt = () -> {
 	};
@@ -57,10 +65,15 @@ final class Sender {
 	void stop() {
 		this.stopping.countDown();
 		this.endAttempt.run();
+		// An earlier interrupt must not close the buffer under a sender that is ending.
+		boolean interrupted = Thread.interrupted();
 		try {
 			this.thread.join(STOP_TIMEOUT_MILLIS);
 		}
 		catch (InterruptedException ex) {
+			interrupted = true;
+		}
+		if (interrupted) {
 			Thread.currentThread().interrupt();
 		}
 	}
@@ -89,6 +102,8 @@ final class Sender {
 
 	/** Uses one connection for as long as it lasts, and returns how long to wait. */
 	private Duration attempt() {
+		StoredMessage witness = this.nextWitness;
+		this.nextWitness = null;
 		Session session = new Session(this.backlog, this.suspicion, this.broker, this.doorbell, this.answerTimeout);
 		try (BrokerConnection connection = this.connections.create(session)) {
 			this.endAttempt = connection::abort;
@@ -98,19 +113,20 @@ final class Sender {
 				return Duration.ZERO;
 			}
 			if (problem != null) {
+				this.suspicion.linkFailed();
 				return this.broker.failed(problem);
 			}
 			this.broker.connected();
-			problem = session.run(connection);
+			problem = session.run(connection, witness);
 			if (problem == null) {
 				return Duration.ZERO;
 			}
 			connection.abort();
+			if (this.suspicion.needsWitness()) {
+				this.nextWitness = this.backlog.after(this.suspicion.lastFailed()).orElse(null);
+			}
 			Duration wait = this.broker.failed(problem);
-			// A link that mends between a suspect and its witness would swap the two.
-			boolean witnessNext = this.suspicion.needsWitness()
-					&& this.backlog.after(this.suspicion.lastFailed()).isPresent();
-			return witnessNext ? Duration.ZERO : wait;
+			return (this.nextWitness != null) ? Duration.ZERO : wait;
 		}
 	}
 

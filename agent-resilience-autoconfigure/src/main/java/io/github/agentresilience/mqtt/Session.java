@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 import io.github.agentresilience.mqtt.BrokerProblem.Kind;
@@ -21,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class Session implements BrokerConnection.Listener {
 
 	private static final int MAX_BYTES_IN_FLIGHT = 2 * 1024 * 1024;
-
-	/** How long a connection must last by itself before a suspect may be tried on it. */
-	private static final long PROBATION = TimeUnit.MILLISECONDS.toNanos(250);
 
 	private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
 
@@ -59,8 +55,6 @@ final class Session implements BrokerConnection.Listener {
 
 	private long lastProgress;
 
-	private boolean witnessWanted;
-
 	Session(Backlog backlog, Suspicion suspicion, BrokerState broker, Doorbell doorbell, Duration answerTimeout) {
 		this.backlog = backlog;
 		this.suspicion = suspicion;
@@ -71,21 +65,25 @@ final class Session implements BrokerConnection.Listener {
 
 	/**
 	 * Sends until the connection is of no more use.
+	 * @param witness a message to send ahead of its turn, if any
 	 * @return why, or {@code null} if the session was stopped
 	 */
-	@Nullable BrokerProblem run(BrokerConnection connection) {
+	@Nullable BrokerProblem run(BrokerConnection connection, @Nullable StoredMessage witness) {
 		this.backlog.rewind();
-		this.witnessWanted = this.suspicion.needsWitness();
-		this.quietUntil = System.nanoTime() + ((this.suspicion.isActive() && !this.witnessWanted) ? PROBATION : 0);
+		this.quietUntil = System.nanoTime() + ((witness == null) ? this.suspicion.probation() : 0);
+		if (witness != null) {
+			send(connection, witness.withAcknowledgement(), true);
+		}
 		while (!this.stopped) {
-			BrokerProblem end = step(connection);
+			long now = System.nanoTime();
+			BrokerProblem end = step(connection, now);
 			if (end != null) {
 				judge(end);
 				return end;
 			}
 			long idle = this.backlog.tend(this.unanswered == 0 && this.doorbell.isFlushing());
-			long quiet = this.quietUntil - System.nanoTime();
-			this.doorbell.await((quiet > -PROBATION) ? Math.min(idle, PROBATION / 10) : idle);
+			long quiet = this.quietUntil - now;
+			this.doorbell.await((quiet > 0) ? Math.min(idle, quiet) : idle);
 		}
 		readAnswers();
 		return null;
@@ -96,11 +94,10 @@ final class Session implements BrokerConnection.Listener {
 		this.doorbell.ring();
 	}
 
-	private @Nullable BrokerProblem step(BrokerConnection connection) {
+	private @Nullable BrokerProblem step(BrokerConnection connection, long now) {
 		// Read first, so that the answers that came before the loss are not missed.
 		BrokerProblem lost = this.loss;
 		readAnswers();
-		long now = System.nanoTime();
 		if (lost != null) {
 			return (this.setback != null) ? this.setback : lost;
 		}
@@ -123,11 +120,6 @@ final class Session implements BrokerConnection.Listener {
 	}
 
 	private void fillWindow(BrokerConnection connection) {
-		if (this.witnessWanted) {
-			this.witnessWanted = false;
-			this.backlog.after(this.suspicion.lastFailed())
-				.ifPresent((witness) -> send(connection, witness.withAcknowledgement(), true));
-		}
 		for (StoredMessage next = this.backlog.peek(); next != null
 				&& hasRoomFor(next, connection); next = this.backlog.peek()) {
 			this.backlog.advance();
@@ -202,6 +194,9 @@ final class Session implements BrokerConnection.Listener {
 				giveUp(message, blamed ? end.detail() : "It failed every time it was sent, while another message "
 						+ "arrived. The broker may forbid its topic or its size. Last error: " + end.detail());
 			}
+		}
+		else {
+			this.suspicion.linkFailed();
 		}
 	}
 

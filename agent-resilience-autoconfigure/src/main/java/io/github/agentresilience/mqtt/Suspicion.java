@@ -1,23 +1,31 @@
 package io.github.agentresilience.mqtt;
 
+import java.util.concurrent.TimeUnit;
+
 /**
  * Tells a message that breaks the connection from a connection that breaks by itself.
  * <p>
  * Many brokers answer a message that they will not take by hanging up, which looks like
  * any outage. Counting failures cannot tell the two apart, since on a flapping link the
- * first message fails as often as a bad one. So when a message has failed three times
- * with nothing else in flight, the message behind it is sent as a witness. If that fails
- * too, nothing is proved, and the next witness is the one after it. If it arrives, the
- * link carries messages, and one that had failed before and now fails three more times is
- * the culprit. Any ordinary acknowledgement clears everyone.
+ * first message fails as often as a bad one. So a strike needs a connection that first
+ * lasts through a probation, longer each time, and then ends with that message alone in
+ * flight. A connection that fails in any other way clears all strikes.
+ * <p>
+ * That leaves a broker that hangs up on every message. So after the last strike the
+ * message behind the suspect is sent as a witness. If that fails too, nothing is proved,
+ * and the next witness is the one after it. If it arrives, the broker takes messages, and
+ * one that had failed before and now collects all strikes again is the culprit. Any
+ * ordinary acknowledgement clears everyone.
  */
 final class Suspicion {
 
+	static final int STRIKES = 4;
+
 	private static final long NONE = 0;
 
-	private static final int STRIKES = 3;
-
 	private static final int STRIKES_WHEN_BLAMED = 2;
+
+	private static final long PROBATION_PER_STRIKE = TimeUnit.MILLISECONDS.toNanos(350);
 
 	private long suspect = NONE;
 
@@ -34,6 +42,11 @@ final class Suspicion {
 	/** Returns whether messages must go one at a time. */
 	boolean isActive() {
 		return this.lastFailed != NONE;
+	}
+
+	/** Returns the nanoseconds that a connection must last before the suspect is sent. */
+	long probation() {
+		return Math.min(this.strikes, STRIKES - 1) * PROBATION_PER_STRIKE;
 	}
 
 	boolean needsWitness() {
@@ -59,6 +72,12 @@ final class Suspicion {
 			this.lastWitnessed = NONE;
 		}
 		this.strikes = 0;
+	}
+
+	/** Notes a failure for which no single message can be to blame. */
+	void linkFailed() {
+		this.strikes = 0;
+		this.lastWitnessed = NONE;
 	}
 
 	/**

@@ -37,9 +37,9 @@ final class Topics {
 
 	/** Checks what only some protocol versions' clients cannot send. */
 	static void check(String topic, MqttVersion version) {
-		if (version == MqttVersion.V3_1_1 && topic.codePointCount(0, topic.length()) != topic.length()) {
-			throw refuse(topic, "contains an emoji or another character above U+FFFF, which needs MQTT version 5");
-		}
+		version.firstUnsendable(topic).ifPresent((character) -> {
+			throw refuse(topic, "contains U+%04X, which needs MQTT version 5".formatted(character));
+		});
 	}
 
 	static int bytes(String topic) {

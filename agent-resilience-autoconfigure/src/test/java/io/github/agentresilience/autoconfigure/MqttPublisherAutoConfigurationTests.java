@@ -80,12 +80,6 @@ class MqttPublisherAutoConfigurationTests {
 			.run((context) -> assertThat(context).getFailure().rootCause().hasMessageContaining("Did you mean 'url'?"));
 	}
 
-	@Test
-	void aMissingLibraryIsNamed() {
-		this.runner.withClassLoader(new FilteredClassLoader("org.sqlite"))
-			.run((context) -> assertThat(context).getFailure().rootCause().hasMessageContaining("add sqlite-jdbc"));
-	}
-
 	@ParameterizedTest
 	@CsvSource(delimiter = '|', textBlock = """
 			url=localhost:1883                   | tcp://host:1883

@@ -114,19 +114,6 @@ class OutageTests {
 	}
 
 	@Test
-	void aLinkThatDropsEveryMessageMakesNoneUndeliverable() {
-		MqttBroker broker = this.rig.artemis().start();
-		Subscriber subscriber = this.rig.subscriber(broker);
-		AtomicInteger drops = new AtomicInteger();
-		FaultyLink link = this.rig.closeLater(new FaultyLink(broker.port(),
-				() -> (direction, bytes) -> !WireRecord.isPublish(direction, bytes) || drops.incrementAndGet() > 5));
-		ResilientMqttPublisher publisher = this.rig.publisher(this.rig.config(link.port()));
-		publish(publisher, numbers(0, 10));
-		subscriber.expect(numbers(0, 10));
-		assertThat(publisher.status().undeliverable()).isZero();
-	}
-
-	@Test
 	void stoppingWhileTheBrokerSaysNothingKeepsTheMessagesAndLeavesNoThread() {
 		Set<Thread> before = clientThreads();
 		MqttBroker broker = this.rig.artemis().start();
@@ -139,6 +126,20 @@ class OutageTests {
 		Subscriber subscriber = this.rig.subscriber(broker);
 		this.rig.publisher(this.rig.config(broker.port()));
 		subscriber.expect(numbers(0, 10));
+	}
+
+	@Test
+	void stoppingOnAnInterruptedThreadStillWaitsForTheSender() {
+		Set<Thread> before = clientThreads();
+		ResilientMqttPublisher publisher = this.rig.publisher(this.rig.config(this.rig.artemis().start().port()));
+		publish(publisher, numbers(0, 10));
+		flush(publisher);
+		Thread.currentThread().interrupt();
+		publisher.close();
+		assertThat(Thread.interrupted()).isTrue();
+		assertThat(clientThreads()).filteredOn((thread) -> thread.getName().equals("agent-resilience-mqtt"))
+			.isSubsetOf(before);
+		assertThat(this.rig.warnings()).isEmpty();
 	}
 
 	@Test

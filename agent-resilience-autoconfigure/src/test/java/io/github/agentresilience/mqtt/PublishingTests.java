@@ -2,11 +2,18 @@ package io.github.agentresilience.mqtt;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import io.github.agentresilience.local.MqttBroker;
 import io.github.agentresilience.mqtt.Subscriber.Arrival;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -14,12 +21,16 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
+
 import static io.github.agentresilience.mqtt.Rig.flush;
 import static io.github.agentresilience.mqtt.Rig.numbers;
 import static io.github.agentresilience.mqtt.Rig.publish;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 class PublishingTests {
 
@@ -104,6 +115,58 @@ class PublishingTests {
 	}
 
 	@Test
+	@EnabledForJreRange(min = JRE.JAVA_21)
+	void thousandsOfVirtualThreadsStartThePublisherAndKeepTheirInterrupts() {
+		ResilientMqttPublisher publisher = this.rig.publisher(this.rig.config(this.rig.artemis().port()));
+		publisher.stop();
+		Executor virtualThreads = new VirtualThreadTaskExecutor();
+		List<CompletableFuture<Boolean>> callers = numbers(0, 5000).stream()
+			.map((number) -> CompletableFuture.supplyAsync(() -> {
+				publisher.publishCritical("events/a", number);
+				Thread.currentThread().interrupt();
+				publisher.publishCritical("events/b", number);
+				return Thread.interrupted();
+			}, virtualThreads))
+			.toList();
+		assertThat(callers).allSatisfy((caller) -> assertThat(caller).succeedsWithin(Rig.PATIENCE).isEqualTo(true));
+		assertThat(publisher.status().buffered()).isEqualTo(10_000);
+	}
+
+	@Test
+	void aMessageThatMeetsAStopIsAcceptedAllTheSame() {
+		ResilientMqttPublisher publisher = this.rig.publisher(this.rig.config(this.rig.artemis().port()));
+		AtomicBoolean done = new AtomicBoolean();
+		List<CompletableFuture<Long>> callers = Stream.generate(() -> CompletableFuture.supplyAsync(() -> {
+			long accepted = 0;
+			for (; accepted < 100_000 && !done.get(); accepted++) {
+				publisher.publishCritical("events/a", "x");
+			}
+			return accepted;
+		}, new SimpleAsyncTaskExecutor())).limit(4).toList();
+		for (int stop = 0; stop < 10; stop++) {
+			publisher.start();
+			publisher.stop();
+		}
+		done.set(true);
+		long accepted = callers.stream().mapToLong(CompletableFuture::join).sum();
+		assertThat(publisher.status().buffered()).isEqualTo(accepted);
+	}
+
+	@ParameterizedTest
+	@CsvSource({ "V5, 0x1F680", "V3_1_1, 0xFDCF" })
+	void theClientCanSendEveryCharacterThatATopicMayHold(MqttVersion version, int highest) {
+		MqttBroker broker = this.rig.mosquitto().start();
+		ResilientMqttPublisher publisher = this.rig.publisher(this.rig.config(broker.port()).version(version));
+		List<String> allowed = IntStream.concat(IntStream.rangeClosed(0, 0x100), IntStream.rangeClosed(0xD700, 0xFFFF))
+			.mapToObj(Character::toString)
+			.filter((topic) -> catchThrowable(() -> Topics.check(MqttEvent.of(topic, "").topic(), version)) == null)
+			.toList();
+		publisher.publishCritical(String.join("", allowed) + Character.toString(highest), "x");
+		flush(publisher);
+		assertThat(publisher.status().sent()).isOne();
+	}
+
+	@Test
 	void anInterruptedCallerStillStoresItsMessageAndKeepsTheFlag() {
 		ResilientMqttPublisher publisher = this.rig.publisher(this.rig.config(this.rig.artemis().port()));
 		Thread.currentThread().interrupt();
@@ -143,7 +206,8 @@ class PublishingTests {
 		return new String[][] { { "", "empty" }, { null, "empty" }, { "a/+/b", "wildcard '+'" },
 				{ "a/#", "wildcard '#'" }, { "a\nb", "control character U+000A" }, { "a\0", "U+0000" },
 				{ "a\u0085", "U+0085" }, { "a" + (char) 0xD800, "U+D800" }, { "a" + (char) 0xFFFF, "U+FFFF" },
-				{ "é".repeat(32_768), "longer than 65535 bytes" }, { "a/🚀", "needs MQTT version 5" } };
+				{ "é".repeat(32_768), "longer than 65535 bytes" }, { "a/🚀", "needs MQTT version 5" },
+				{ "温度（室内）", "U+FF08, which needs MQTT version 5" } };
 	}
 
 	@Test

@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -38,6 +39,20 @@ class SuspicionTests {
 			line.attempt((id) -> true);
 		}
 		assertThat(line.arrived).hasSize(5);
+	}
+
+	@Property(seed = "1", tries = 200)
+	void aLinkThatAlsoFailsByItselfNeitherReordersNorGivesUp(
+			@ForAll @Size(max = 20) List<@IntRange(max = Suspicion.STRIKES) Integer> dropsBetweenFailures) {
+		Line line = new Line(5);
+		for (int drops : dropsBetweenFailures) {
+			IntStream.range(0, drops).forEach((drop) -> line.attempt((id) -> false));
+			line.suspicion.linkFailed();
+		}
+		while (!line.waiting.isEmpty()) {
+			line.attempt((id) -> true);
+		}
+		assertThat(line.arrived).containsExactly(1L, 2L, 3L, 4L, 5L);
 	}
 
 	/**

@@ -6,10 +6,13 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.net.UnknownHostException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -56,10 +59,18 @@ final class BrokerSocket extends Socket {
 		this.connectSent = new CountDownLatch((url.webSocketPath() != null) ? 2 : 1);
 	}
 
-	/** Returns the address to give to Paho. */
-	String plainUrl() {
+	/**
+	 * Returns the address to give to Paho. That fails on a host name which {@link URI}
+	 * does not know, such as one with an underscore, so such a name is looked up here.
+	 */
+	String plainUrl() throws UnknownHostException {
+		String host = this.url.host();
+		if (URI.create("//" + host).getHost() == null) {
+			String literal = InetAddress.getByName(host).getHostAddress();
+			host = literal.contains(":") ? "[" + literal + "]" : literal;
+		}
 		String path = this.url.webSocketPath();
-		String address = this.url.host() + ":" + this.url.port();
+		String address = host + ":" + this.url.port();
 		return (path != null) ? "ws://" + address + path : "tcp://" + address;
 	}
 

@@ -1,5 +1,6 @@
 package io.github.agentresilience.mqtt.integration;
 
+import java.net.UnknownHostException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -43,7 +44,7 @@ abstract class ManagedConnection<C> implements BrokerConnection {
 	}
 
 	/** Creates a manager that tells the listener when the connection is lost. */
-	abstract AbstractMqttClientManager<C, ?> createManager();
+	abstract AbstractMqttClientManager<C, ?> createManager(String url);
 
 	/** Hands a message to the client, which tells the listener of its answer. */
 	abstract void publish(C client, StoredMessage message) throws Exception;
@@ -53,7 +54,15 @@ abstract class ManagedConnection<C> implements BrokerConnection {
 
 	@Override
 	public @Nullable BrokerProblem open() {
-		AbstractMqttClientManager<C, ?> manager = createManager();
+		try {
+			return start(createManager(this.socket.plainUrl()));
+		}
+		catch (UnknownHostException ex) {
+			return Problems.whileConnecting(codeOf(ex), ex);
+		}
+	}
+
+	private @Nullable BrokerProblem start(AbstractMqttClientManager<C, ?> manager) {
 		this.manager = manager;
 		// The TCP and TLS handshakes time out by themselves. This also covers CONNACK.
 		manager.setCompletionTimeout(TimeUnit.SECONDS.toMillis(BrokerSocket.CONNECT_TIMEOUT_SECONDS + 1));

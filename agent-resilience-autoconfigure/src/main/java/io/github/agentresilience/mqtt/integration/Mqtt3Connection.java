@@ -27,10 +27,10 @@ final class Mqtt3Connection extends ManagedConnection<IMqttAsyncClient> implemen
 	}
 
 	@Override
-	Mqttv3ClientManager createManager() {
+	Mqttv3ClientManager createManager(String url) {
 		MqttConnectOptions options = new MqttConnectOptions();
 		options.setMqttVersion(MqttConnectOptions.MQTT_VERSION_3_1_1);
-		options.setServerURIs(new String[] { this.socket.plainUrl() });
+		options.setServerURIs(new String[] { url });
 		options.setSocketFactory(this.socket.asFactory());
 		options.setConnectionTimeout(BrokerSocket.CONNECT_TIMEOUT_SECONDS);
 		options.setKeepAliveInterval((int) this.config.keepAlive().toSeconds());

@@ -42,9 +42,9 @@ final class Mqtt5Connection extends ManagedConnection<IMqttAsyncClient> {
 	}
 
 	@Override
-	Mqttv5ClientManager createManager() {
+	Mqttv5ClientManager createManager(String url) {
 		MqttConnectionOptions options = new MqttConnectionOptions();
-		options.setServerURIs(new String[] { this.socket.plainUrl() });
+		options.setServerURIs(new String[] { url });
 		options.setSocketFactory(this.socket.asFactory());
 		options.setConnectionTimeout(BrokerSocket.CONNECT_TIMEOUT_SECONDS);
 		options.setKeepAliveInterval((int) this.config.keepAlive().toSeconds());
@@ -148,7 +148,7 @@ final class Mqtt5Connection extends ManagedConnection<IMqttAsyncClient> {
 		@Override
 		public void start() {
 			try {
-				Client client = new Client();
+				Client client = new Client(getConnectionInfo().getServerURIs()[0]);
 				client.setCallback(this);
 				setClient(client);
 				super.start();
@@ -175,8 +175,8 @@ final class Mqtt5Connection extends ManagedConnection<IMqttAsyncClient> {
 
 		private @Nullable IMqttToken connectToken;
 
-		Client() throws MqttException {
-			super(Mqtt5Connection.this.socket.plainUrl(), Mqtt5Connection.this.config.clientId(), null);
+		Client(String url) throws MqttException {
+			super(url, Mqtt5Connection.this.config.clientId(), null);
 		}
 
 		@Override

@@ -1,7 +1,5 @@
 package io.github.agentresilience.mqtt.integration;
 
-import java.util.Objects;
-
 import io.github.agentresilience.mqtt.MqttEvent;
 import io.github.agentresilience.mqtt.ResilientMqttPublisher;
 import org.jspecify.annotations.Nullable;
@@ -40,9 +38,9 @@ public final class MqttPublisherMessageHandler implements MessageHandler {
 
 	@Override
 	public void handleMessage(Message<?> message) {
-		String topic = Objects.requireNonNullElse(header(message, MqttHeaders.TOPIC, String.class),
-				Objects.toString(this.defaultTopic, ""));
-		if (topic.isEmpty()) {
+		String named = header(message, MqttHeaders.TOPIC, String.class);
+		String topic = (named != null) ? named : this.defaultTopic;
+		if (topic == null) {
 			throw new MessageHandlingException(message,
 					"The message has no topic. Set the header " + MqttHeaders.TOPIC + ", or use withDefaultTopic.");
 		}
