@@ -28,6 +28,8 @@ final class Enqueuer {
 	/** A batch holds about this many bytes, and a small job counts as a share of it. */
 	private static final int BATCH_BYTES = 1_000_000;
 
+	private static final int LARGE_BYTES = 8_000;
+
 	private static final String ID_PREFIX = randomPrefix();
 
 	private static final AtomicLong IDS = new AtomicLong();
@@ -41,6 +43,13 @@ final class Enqueuer {
 	private final Supplier<ObservationRegistry> observations;
 
 	private final Batcher<Request> batcher = new Batcher<>(this::send, Request::weight, BATCH_BYTES);
+
+	/**
+	 * Takes every other large job, so that one batch travels while Redis stores another.
+	 */
+	private final Batcher<Request> secondBatcher = new Batcher<>(this::send, Request::weight, BATCH_BYTES);
+
+	private final AtomicLong largeCalls = new AtomicLong();
 
 	Enqueuer(String queue, QueueStore store, Json json, Supplier<ObservationRegistry> observations) {
 		this.queue = queue;
@@ -69,7 +78,7 @@ final class Enqueuer {
 					new NewJob(new StoredJob(id, job.priority(), job.maxAttempts(), job.metadata(), trace, payload),
 							delay, instant)));
 		}
-		this.batcher.submit(requests);
+		batcherFor(requests).submit(requests);
 		List<EnqueueResult> results = new ArrayList<>(requests.size());
 		for (Request request : requests) {
 			if (request.isRefused()) {
@@ -78,6 +87,11 @@ final class Enqueuer {
 			results.add(new EnqueueResult(request.id(), request.insertion == Insertion.ADDED));
 		}
 		return Collections.unmodifiableList(results);
+	}
+
+	private Batcher<Request> batcherFor(List<Request> requests) {
+		boolean large = !requests.isEmpty() && requests.get(0).weight() >= LARGE_BYTES;
+		return (large && this.largeCalls.incrementAndGet() % 2 == 0) ? this.secondBatcher : this.batcher;
 	}
 
 	private DuplicateJobException duplicates(Request first, List<String> ids) {

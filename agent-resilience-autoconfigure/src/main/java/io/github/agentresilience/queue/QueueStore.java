@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public interface QueueStore {
 
 	/** The most jobs that one {@link #enqueue} takes. */
-	int MAX_ENQUEUE = 1000;
+	int MAX_ENQUEUE = 500;
 
 	/** The most settlements, and the most claims, in one {@link #exchange}. */
 	int MAX_EXCHANGE = 256;

@@ -8,9 +8,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -233,6 +235,23 @@ class JobQueueTests extends QueueFixture {
 			.asString()
 			.contains("'one'");
 		assertThat(drain(queues.get("one"))).containsExactly("a");
+	}
+
+	@Test
+	void largeJobsOfConcurrentCallersKeepEachCallersOrder() {
+		JobQueue queue = queue();
+		Job large = Job.of("x".repeat(20_000));
+		List<String> callers = List.of("a", "b", "c", "d");
+		Function<String, List<String>> ids = (caller) -> IntStream.range(0, 50).mapToObj((i) -> caller + i).toList();
+		callers.stream()
+			.map((caller) -> CompletableFuture.runAsync(
+					() -> ids.apply(caller).forEach((id) -> queue.enqueue(large.withId(id))),
+					(task) -> new Thread(task).start()))
+			.toList()
+			.forEach(CompletableFuture::join);
+		List<String> delivered = drain(queue);
+		assertThat(delivered).hasSize(200);
+		callers.forEach((caller) -> assertThat(delivered).containsSubsequence(ids.apply(caller)));
 	}
 
 }

@@ -4,6 +4,7 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
 
 import io.github.agentresilience.queue.redis.RedisJobStore;
 import io.github.agentresilience.redis.ResilienceRedis;
@@ -40,6 +41,17 @@ class LeaseRenewalTests extends QueueFixture {
 		new Thread(exchange::claim).start();
 		await().until(carrier::hasQueuedThreads);
 		assertThat(node.queue().dequeue(Duration.ofSeconds(5))).isEmpty();
+	}
+
+	@Test
+	void manyExpiredLeasesAreTakenBackWithoutAPauseBetweenBatches() {
+		JobQueue queue = queue("lease=1h");
+		queue.enqueueAll(jobs(1000));
+		IntStream.range(0, 1000).forEach((i) -> next(queue));
+		// Ages the leases, as the death of their holder would.
+		this.redis.command("ZUNIONSTORE", KEYS + "leases", "1", KEYS + "leases", "WEIGHTS", "0");
+		this.redis.command("HDEL", KEYS + "meta", "seen");
+		assertThat(drain(queue("lease=1h"))).hasSize(1000);
 	}
 
 }

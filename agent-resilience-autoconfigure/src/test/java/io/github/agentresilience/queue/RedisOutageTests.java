@@ -1,6 +1,8 @@
 package io.github.agentresilience.queue;
 
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -179,6 +181,20 @@ class RedisOutageTests extends QueueFixture {
 		await().until(() -> this.redis.info("db3").startsWith("keys="));
 		node.queue().enqueue(job("a"));
 		await().until(() -> node.count(JobOutcome.COMPLETED) == 1);
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "redis://app:hunter2@%s", "redis://hunter2@%s", "redis-sentinel://:hunter2@%s#master" })
+	void anOutageShowsNoPassword(String url) {
+		this.redis.process().kill();
+		Supplier<List<String>> log = recordLog();
+		JobQueue queue = closing(TestNode.on(url.formatted(Loopback.HOST + ":" + this.redis.port()),
+				"/agent-resilience.redis.timeout=500ms"))
+			.start()
+			.queue();
+		StringWriter trace = new StringWriter();
+		catchThrowable(queue::stats).printStackTrace(new PrintWriter(trace));
+		assertThat(trace + log.get().toString()).contains("Redis is unavailable").doesNotContain("hunter2");
 	}
 
 	@Test

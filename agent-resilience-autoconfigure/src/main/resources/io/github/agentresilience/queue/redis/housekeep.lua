@@ -53,7 +53,12 @@ local function reclaim(leaseTime, maxRecoveries)
 	end
 	markSeen()
 	local cutoff = (now < graceEnd) and math.min(graceFrom, now) or now
-	for _, lease in ipairs(redis.call('ZRANGEBYSCORE', leases, '-inf', digits(cutoff), 'LIMIT', '0', '200')) do
+	local expired = redis.call('ZRANGEBYSCORE', leases, '-inf', digits(cutoff), 'LIMIT', '0', '200')
+	if #expired == 200 then
+		-- There may be more, so the next exchange must not take this one for recent.
+		redis.call('HSET', meta, 'seen', digits(now - math.ceil(leaseTime / 20)))
+	end
+	for _, lease in ipairs(expired) do
 		redis.call('ZREM', leases, lease)
 		local score, id = readLease(lease)
 		local attempts, recoveries, deferrals, probes = readCounts(redis.call('HGET', counts, id))
