@@ -143,10 +143,18 @@ public final class MqttSuite {
 	}
 
 	private <T> void print(String path, Rounds<T> rounds, ToDoubleFunction<T> rate, double target) {
-		double paho3 = median(rounds.paho3(), rate);
-		double paho5 = median(rounds.paho5(), rate);
+		double paho3 = best(rounds.paho3(), rate);
+		double paho5 = best(rounds.paho5(), rate);
 		this.report.rate(path, RATE, median(rounds.ours(), rate), (paho3 > paho5) ? "Paho v3" : "Paho v5",
 				Math.max(paho3, paho5), target);
+	}
+
+	/**
+	 * Paho creates a file for each message, at a rate that varies severalfold with the
+	 * state of the file system. So its best round stands against our median.
+	 */
+	private static <T> double best(List<T> rounds, ToDoubleFunction<T> rate) {
+		return rounds.stream().mapToDouble(rate).max().orElseThrow();
 	}
 
 	private static <T> double median(List<T> rounds, ToDoubleFunction<T> rate) {

@@ -2,8 +2,11 @@ package io.github.agentresilience.benchmarks.mqtt;
 
 import java.nio.file.Path;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 
 import org.eclipse.paho.client.mqttv3.DisconnectedBufferOptions;
+import org.eclipse.paho.client.mqttv3.IMqttActionListener;
+import org.eclipse.paho.client.mqttv3.IMqttToken;
 import org.eclipse.paho.client.mqttv3.MqttAsyncClient;
 import org.eclipse.paho.client.mqttv3.MqttConnectOptions;
 import org.eclipse.paho.client.mqttv3.MqttException;
@@ -12,7 +15,9 @@ import org.eclipse.paho.client.mqttv3.persist.MqttDefaultFilePersistence;
 /**
  * Paho's MQTT 3.1.1 client, with its file buffer and no limit on messages in flight.
  */
-final class Paho3 implements Contender {
+final class Paho3 implements Contender, IMqttActionListener {
+
+	private final AtomicInteger acknowledged = new AtomicInteger();
 
 	private final MqttConnectOptions options = new MqttConnectOptions();
 
@@ -33,7 +38,7 @@ final class Paho3 implements Contender {
 
 	@Override
 	public void publish(byte[] payload) throws MqttException {
-		this.client.publish(TOPIC, payload, 1, false);
+		this.client.publish(TOPIC, payload, 1, false, null, this);
 	}
 
 	@Override
@@ -48,8 +53,17 @@ final class Paho3 implements Contender {
 
 	@Override
 	public void awaitAcknowledged(int count) {
-		Contender.await(
-				() -> this.client.getBufferedMessageCount() == 0 && this.client.getPendingDeliveryTokens().length == 0);
+		Contender.await(() -> this.acknowledged.get() >= count);
+	}
+
+	@Override
+	public void onSuccess(IMqttToken token) {
+		this.acknowledged.incrementAndGet();
+	}
+
+	@Override
+	public void onFailure(IMqttToken token, Throwable failure) {
+		// The count stays short, which fails the trial.
 	}
 
 	@Override

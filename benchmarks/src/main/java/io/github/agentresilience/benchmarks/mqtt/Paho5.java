@@ -2,8 +2,11 @@ package io.github.agentresilience.benchmarks.mqtt;
 
 import java.nio.file.Path;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 
 import org.eclipse.paho.mqttv5.client.DisconnectedBufferOptions;
+import org.eclipse.paho.mqttv5.client.IMqttToken;
+import org.eclipse.paho.mqttv5.client.MqttActionListener;
 import org.eclipse.paho.mqttv5.client.MqttAsyncClient;
 import org.eclipse.paho.mqttv5.client.MqttConnectionOptions;
 import org.eclipse.paho.mqttv5.client.persist.MqttDefaultFilePersistence;
@@ -13,7 +16,9 @@ import org.eclipse.paho.mqttv5.common.MqttException;
  * Paho's MQTT 5 client with its file buffer. That takes messages only while the client
  * waits to reconnect by itself, and is sent only after it has.
  */
-final class Paho5 implements Contender {
+final class Paho5 implements Contender, MqttActionListener {
+
+	private final AtomicInteger acknowledged = new AtomicInteger();
 
 	private final MqttAsyncClient client;
 
@@ -34,7 +39,7 @@ final class Paho5 implements Contender {
 
 	@Override
 	public void publish(byte[] payload) throws MqttException {
-		this.client.publish(TOPIC, payload, 1, false);
+		this.client.publish(TOPIC, payload, 1, false, null, this);
 	}
 
 	@Override
@@ -49,7 +54,17 @@ final class Paho5 implements Contender {
 
 	@Override
 	public void awaitAcknowledged(int count) {
-		Contender.await(() -> this.client.getBufferedMessageCount() == 0 && this.client.getPendingTokens().length == 0);
+		Contender.await(() -> this.acknowledged.get() >= count);
+	}
+
+	@Override
+	public void onSuccess(IMqttToken token) {
+		this.acknowledged.incrementAndGet();
+	}
+
+	@Override
+	public void onFailure(IMqttToken token, Throwable failure) {
+		// The count stays short, which fails the trial.
 	}
 
 	@Override
