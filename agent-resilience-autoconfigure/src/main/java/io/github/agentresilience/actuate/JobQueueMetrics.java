@@ -1,10 +1,12 @@
 package io.github.agentresilience.actuate;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToDoubleFunction;
 
 import io.github.agentresilience.queue.JobOutcome;
+import io.github.agentresilience.queue.JobQueue;
 import io.github.agentresilience.queue.JobQueues;
 import io.github.agentresilience.queue.QueueStats;
 import io.micrometer.core.instrument.Counter;
@@ -33,7 +35,13 @@ public final class JobQueueMetrics implements MeterBinder {
 
 	@Override
 	public void bindTo(MeterRegistry registry) {
-		this.queues.onEach((queue) -> bind(queue.name(), new Meters(registry, "queue", queue.name())));
+		Map<JobQueue, Meters> bound = new ConcurrentHashMap<>();
+		this.queues.onEach((queue) -> {
+			Meters meters = new Meters(registry, "queue", queue.name());
+			bind(queue.name(), meters);
+			bound.put(queue, meters);
+			removeReplaced(bound);
+		});
 		Map<String, Map<JobOutcome, Counter>> runs = new ConcurrentHashMap<>();
 		this.queues.addListener((event) -> runs.computeIfAbsent(event.queue(), (queue) -> new ConcurrentHashMap<>())
 			.computeIfAbsent(event.outcome(), (outcome) -> runs(new Meters(registry, "queue", event.queue()), outcome))
@@ -52,6 +60,17 @@ public final class JobQueueMetrics implements MeterBinder {
 		for (JobOutcome outcome : JobOutcome.values()) {
 			runs(meters, outcome);
 		}
+	}
+
+	/**
+	 * A declared queue gives way to the code's spelling of its name. Left behind, its
+	 * meters would describe a queue that nobody uses.
+	 */
+	private void removeReplaced(Map<JobQueue, Meters> bound) {
+		Map<JobQueue, Meters> replaced = new HashMap<>(bound);
+		this.queues.local().forEach(replaced::remove);
+		replaced.values().forEach(Meters::remove);
+		bound.keySet().removeAll(replaced.keySet());
 	}
 
 	private static Counter runs(Meters meters, JobOutcome outcome) {

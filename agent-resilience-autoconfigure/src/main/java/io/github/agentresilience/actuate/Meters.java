@@ -13,6 +13,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.TimeGauge;
 import io.micrometer.core.instrument.binder.BaseUnits;
+import io.micrometer.core.instrument.search.Search;
 
 /**
  * Registers meters under {@code agent.resilience.<part>}.
@@ -69,6 +70,15 @@ record Meters(MeterRegistry registry, String part, Tags tags) {
 			.description(description)
 			.tags(this.tags)
 			.register(this.registry);
+	}
+
+	/** Removes the part's meters that have these tags. */
+	void remove() {
+		Search.in(this.registry)
+			.name((name) -> name.startsWith(fullName("")))
+			.tags(this.tags)
+			.meters()
+			.forEach(this.registry::remove);
 	}
 
 	private String fullName(String name) {

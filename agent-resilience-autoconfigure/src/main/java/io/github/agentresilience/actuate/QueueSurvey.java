@@ -7,6 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 import io.github.agentresilience.queue.JobQueue;
 import io.github.agentresilience.queue.JobQueueException;
@@ -119,7 +120,9 @@ final class QueueSurvey {
 
 		void ask(Supplier<List<JobQueue>> queues) {
 			try {
-				for (JobQueue queue : queues.get()) {
+				List<JobQueue> listed = queues.get();
+				this.readings.keySet().retainAll(listed.stream().map(JobQueue::name).collect(Collectors.toSet()));
+				for (JobQueue queue : listed) {
 					this.readings.put(queue.name(), ask(queue));
 					this.lastAnswer = System.nanoTime();
 				}

@@ -28,7 +28,8 @@ class MetricsTests extends EndpointFixture {
 	@Override
 	String[] properties() {
 		// Longer than a request may take, so that a scrape which waits for Redis fails.
-		return new String[] { "agent-resilience.redis.timeout=1m", "agent-resilience.retries.default.backoff=1ms" };
+		return new String[] { "agent-resilience.redis.timeout=1m", "agent-resilience.retries.default.backoff=1ms",
+				"agent-resilience.queues.send-mail.concurrency=1" };
 	}
 
 	@Test
@@ -62,6 +63,17 @@ class MetricsTests extends EndpointFixture {
 				"queue_runs_total{outcome=\"dead\",queue=\"render\"} 1.0",
 				"queue_runs_total{outcome=\"dead\",queue=\"producer\"} 0.0", "queue_paused{queue=\"render\"} 0.0",
 				"job_seconds_count{error=\"IOException\",outcome=\"dead\",queue=\"render\"} 1"));
+	}
+
+	@Test
+	void aDeclaredQueueThatTheCodeSpellsAnotherWayLeavesNoGhost() {
+		assertThat(scrape()).anyMatch((line) -> line.contains("send-mail"));
+		eventually(() -> assertThat(this.app.entry("queues", "send-mail").has("ready")).isTrue());
+		this.app.queue("sendMail");
+		assertThat(scrape()).anyMatch((line) -> line.contains("sendMail"))
+			.noneMatch((line) -> line.contains("send-mail"));
+		eventually(() -> assertThat(texts(this.app.get("").json().get("queues"), "name")).contains("sendMail")
+			.doesNotContain("send-mail"));
 	}
 
 	@Test
