@@ -9,6 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
+import org.springframework.util.MimeTypeUtils;
 
 /**
  * A JSON object in the making. It holds only text, numbers, booleans and collections, so
@@ -37,6 +39,10 @@ final class Fields {
 
 	Map<String, Object> toMap() {
 		return OperationResponseBody.of(this.fields);
+	}
+
+	WebEndpointResponse<Object> toResponse(int status) {
+		return new WebEndpointResponse<>(toMap(), status, MimeTypeUtils.APPLICATION_JSON);
 	}
 
 }

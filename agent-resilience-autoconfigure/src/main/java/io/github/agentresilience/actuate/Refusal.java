@@ -2,6 +2,8 @@ package io.github.agentresilience.actuate;
 
 import io.github.agentresilience.naming.UserText;
 
+import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
+
 /**
  * A request that the endpoint turns down, with a message that anyone may read.
  */
@@ -28,8 +30,8 @@ final class Refusal extends RuntimeException {
 		return new Refusal(409, message);
 	}
 
-	int status() {
-		return this.status;
+	WebEndpointResponse<Object> toResponse() {
+		return new Fields().with("error", getMessage()).toResponse(this.status);
 	}
 
 }

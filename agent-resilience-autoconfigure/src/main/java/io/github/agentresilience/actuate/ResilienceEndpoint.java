@@ -20,6 +20,8 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.beans.BeanWrapper;
+import org.springframework.beans.PropertyAccessorFactory;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.SecurityContext;
 import org.springframework.boot.actuate.endpoint.Show;
@@ -28,7 +30,6 @@ import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
-import org.springframework.util.MimeTypeUtils;
 
 /**
  * {@code /actuator/resilience}: the state of every part, the operator's actions, and the
@@ -84,7 +85,10 @@ public final class ResilienceEndpoint implements AutoCloseable {
 			.toMap();
 	}
 
-	/** Returns the dashboard, or a page of dead letters or undeliverable messages. */
+	/**
+	 * Returns the dashboard, a page of dead letters or undeliverable messages, or the
+	 * CSRF token.
+	 */
 	@ReadOperation(produces = { "application/json", "application/vnd.spring-boot.actuator.v3+json", "text/html" })
 	public WebEndpointResponse<Object> view(SecurityContext caller, @Selector String view, @Nullable String queue,
 			@Nullable String id, @Nullable String cause, @Nullable String offset, @Nullable String after,
@@ -97,8 +101,9 @@ public final class ResilienceEndpoint implements AutoCloseable {
 			.with("limit", limit);
 		return answer(caller, () -> switch (view) {
 			case "dashboard" -> DashboardFiles.serve("index.html");
-			case "dead-letters" -> json(200, queues(parameters).deadLetters(parameters, valuesFor(caller)));
-			case "undeliverable" -> json(200, mqtt().undeliverable(parameters, valuesFor(caller)));
+			case "dead-letters" -> queues(parameters).deadLetters(parameters, valuesFor(caller)).toResponse(200);
+			case "undeliverable" -> mqtt().undeliverable(parameters, valuesFor(caller)).toResponse(200);
+			case "csrf" -> csrf().toResponse(200);
 			default -> throw Refusal.notFound("view", view);
 		});
 	}
@@ -107,7 +112,8 @@ public final class ResilienceEndpoint implements AutoCloseable {
 	@ReadOperation(produces = { "text/javascript", "text/css", "image/svg+xml" })
 	public WebEndpointResponse<Object> file(SecurityContext caller, @Selector String view, @Selector String file) {
 		return answer(caller, () -> {
-			if (!view.equals("dashboard")) {
+			// The page's links would not resolve from this deeper path.
+			if (!view.equals("dashboard") || file.endsWith(".html")) {
 				throw Refusal.notFound("view", view + "/" + file);
 			}
 			return DashboardFiles.serve(file);
@@ -132,7 +138,7 @@ public final class ResilienceEndpoint implements AutoCloseable {
 			Principal principal = caller.getPrincipal();
 			logger.info("Action %s %s was taken by %s".formatted(action, parameters,
 					(principal != null) ? "'" + UserText.forLog(principal.getName()) + "'" : "an anonymous caller"));
-			return json(200, result);
+			return result.toResponse(200);
 		});
 	}
 
@@ -166,6 +172,17 @@ public final class ResilienceEndpoint implements AutoCloseable {
 		return this.mqtt;
 	}
 
+	/** Reads the token by property name, as a template does. */
+	private Fields csrf() {
+		Object token = (this.options.access() == Access.UNRESTRICTED) ? this.options.csrfToken().get() : null;
+		if (token == null) {
+			return new Fields();
+		}
+		BeanWrapper properties = PropertyAccessorFactory.forBeanPropertyAccess(token);
+		return new Fields().with("headerName", properties.getPropertyValue("headerName"))
+			.with("token", properties.getPropertyValue("token"));
+	}
+
 	private Values valuesFor(SecurityContext caller) {
 		return new Values(this.options.showValues().isShown(caller, this.options.roles()));
 	}
@@ -176,21 +193,18 @@ public final class ResilienceEndpoint implements AutoCloseable {
 			return operation.get();
 		}
 		catch (Refusal ex) {
-			return json(ex.status(), new Fields().with("error", ex.getMessage()));
+			return ex.toResponse();
 		}
 		catch (IllegalArgumentException ex) {
-			return json(400, new Fields().with("error", ex.getMessage()));
+			return new Fields().with("error", ex.getMessage()).toResponse(400);
 		}
 		catch (JobQueueException | BufferException ex) {
 			String error = (ex instanceof BufferException) ? "The MQTT buffer cannot be used"
 					: (ex instanceof QueueUnavailableException) ? "Redis is unreachable" : "Redis refused the request";
-			return json(503,
-					new Fields().with("error", error).with("message", valuesFor(caller).text(ex.getMessage())));
+			return new Fields().with("error", error)
+				.with("message", valuesFor(caller).text(ex.getMessage()))
+				.toResponse(503);
 		}
-	}
-
-	private static WebEndpointResponse<Object> json(int status, Fields body) {
-		return new WebEndpointResponse<>(body.toMap(), status, MimeTypeUtils.APPLICATION_JSON);
 	}
 
 	/**
@@ -210,8 +224,11 @@ public final class ResilienceEndpoint implements AutoCloseable {
 	 * @param access what Actuator permits, so that the dashboard can say so
 	 * @param showValues who may read payloads, metadata and exception messages
 	 * @param roles the roles that {@link Show#WHEN_AUTHORIZED} asks for
+	 * @param csrfToken gives Spring Security's token for the present request, if it has
+	 * one
 	 */
-	public record Options(@Nullable String application, Access access, Show showValues, Set<String> roles) {
+	public record Options(@Nullable String application, Access access, Show showValues, Set<String> roles,
+			Supplier<@Nullable Object> csrfToken) {
 
 	}
 

@@ -47,8 +47,9 @@ record Values(boolean shown) {
 			return fields;
 		}
 		String text = mask(new String(payload, StandardCharsets.UTF_8));
-		return fields.with("payload", text.substring(0, Math.min(limit, text.length())))
-			.with("payloadCut", text.length() > limit);
+		boolean cut = text.codePointCount(0, text.length()) > limit;
+		return fields.with("payload", cut ? text.substring(0, text.offsetByCodePoints(0, limit)) : text)
+			.with("payloadCut", cut);
 	}
 
 	private static String mask(String text) {

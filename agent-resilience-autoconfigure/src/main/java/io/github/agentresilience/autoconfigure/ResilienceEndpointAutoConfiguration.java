@@ -3,10 +3,12 @@ package io.github.agentresilience.autoconfigure;
 import java.util.Set;
 
 import io.github.agentresilience.actuate.ResilienceEndpoint;
+import io.github.agentresilience.actuate.UnknownParameterAdvisor;
 import io.github.agentresilience.breaker.CircuitBreakerRegistry;
 import io.github.agentresilience.mqtt.ResilientMqttPublisher;
 import io.github.agentresilience.queue.JobQueues;
 import io.github.agentresilience.retry.RetryRegistry;
+import org.jspecify.annotations.Nullable;
 
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -24,6 +26,8 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
+import org.springframework.web.context.request.RequestAttributes;
+import org.springframework.web.context.request.RequestContextHolder;
 
 /**
  * Adds the {@code resilience} endpoint once it is exposed over the web.
@@ -49,8 +53,21 @@ public final class ResilienceEndpointAutoConfiguration {
 				access.getIfAvailable(() -> (id, standard) -> standard)
 					.accessFor(EndpointId.of(ResilienceEndpoint.ID), Access.READ_ONLY),
 				binder.bind(PREFIX + ".show-values", Show.class).orElseGet(() -> Show.NEVER),
-				binder.bind(PREFIX + ".roles", Bindable.setOf(String.class)).orElseGet(Set::of));
+				binder.bind(PREFIX + ".roles", Bindable.setOf(String.class)).orElseGet(Set::of),
+				ResilienceEndpointAutoConfiguration::csrfToken);
 		return new ResilienceEndpoint(options, breakers, retries, queues.getIfUnique(), publisher.getIfUnique());
+	}
+
+	@Bean
+	@ConditionalOnAvailableEndpoint(endpoint = ResilienceEndpoint.class, exposure = EndpointExposure.WEB)
+	UnknownParameterAdvisor agentResilienceUnknownParameterAdvisor() {
+		return new UnknownParameterAdvisor();
+	}
+
+	/** Only a servlet request is within an operation's reach. */
+	private static @Nullable Object csrfToken() {
+		RequestAttributes request = RequestContextHolder.getRequestAttributes();
+		return (request != null) ? request.getAttribute("_csrf", RequestAttributes.SCOPE_REQUEST) : null;
 	}
 
 }

@@ -11,6 +11,10 @@ import io.github.agentresilience.local.Loopback;
 import io.github.agentresilience.queue.DeadLetter;
 import io.github.agentresilience.queue.Job;
 import io.github.agentresilience.queue.JobQueues;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -20,6 +24,7 @@ import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 
 import org.springframework.boot.WebApplicationType;
+import org.springframework.web.filter.OncePerRequestFilter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -99,6 +104,42 @@ class DashboardTests extends EndpointFixture {
 	}
 
 	@Test
+	void aFocusedButtonDoesNotTurnIntoAnotherAction() {
+		this.app.breaker("focus");
+		this.browser.open(this.app.url(PATH));
+		this.browser.press("Force open: focus");
+		focused().sendKeys(Keys.ENTER);
+		this.browser.awaitText("[data-key=focus]", "Until it is reset");
+		assertThat(focused().getText()).isEqualTo("Force open");
+	}
+
+	@Test
+	void aLetterThatIsBeingReadStaysWhileOthersDie() {
+		this.app.bury("storm", Job.of("a").withId("first"), new IOException("disk on fire"));
+		this.browser.open(this.app.url(PATH));
+		this.browser.click("#dead-letters summary");
+		for (int i = 0; i < 12; i++) {
+			this.app.bury("storm", Job.of(i).withId("later-" + i), new IOException());
+		}
+		this.browser.awaitText("#dead-letters .chip", "13");
+		assertThat(this.browser.find("#dead-letters .letters").getText()).contains("disk on fire");
+		this.browser.press("Replay: first");
+		this.browser.awaitText("#dead-letters", "later-11", "1–10 of 12");
+	}
+
+	@Test
+	void anActionCarriesTheApplicationsCsrfToken() {
+		try (Application guarded = new Application(WebApplicationType.SERVLET, Application.UNRESTRICTED,
+				"spring.main.sources=" + TokenFilter.class.getName())) {
+			guarded.trip("llm", new IOException());
+			assertThat(guarded.act("reset", "breaker", "llm").status()).isEqualTo(403);
+			this.browser.open(guarded.url(PATH));
+			this.browser.press("Reset: llm");
+			this.browser.awaitText("[data-key=llm]", "Closed");
+		}
+	}
+
+	@Test
 	void aBadRateCanBeCorrectedAndALongReplayShowsItsProgress() {
 		for (int i = 0; i < 12; i++) {
 			this.app.bury("slow", Job.of(i).withId("job-" + i), (i < 3) ? new TimeoutException() : new IOException());
@@ -169,6 +210,29 @@ class DashboardTests extends EndpointFixture {
 
 	private WebElement focused() {
 		return this.browser.driver.switchTo().activeElement();
+	}
+
+	/**
+	 * Offers and demands a token as Spring Security does. The real one is tested by
+	 * {@code outside/run}, since it would guard every application here.
+	 */
+	static class TokenFilter extends OncePerRequestFilter {
+
+		@Override
+		protected void doFilterInternal(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+				throws IOException, ServletException {
+			request.setAttribute("_csrf", new Token("X-Guard", "sesame"));
+			if (request.getMethod().equals("POST") && !"sesame".equals(request.getHeader("X-Guard"))) {
+				response.setStatus(403);
+				return;
+			}
+			chain.doFilter(request, response);
+		}
+
+	}
+
+	record Token(String headerName, String token) {
+
 	}
 
 }

@@ -125,6 +125,14 @@ class EndpointActionTests extends EndpointFixture {
 	}
 
 	@Test
+	void aPayloadIsNotCutInsideACharacter() {
+		String start = "x".repeat(Values.PREVIEW - 2);
+		this.app.bury("emoji", Job.of(start + "😀😀"), new IOException());
+		assertThat(this.app.get("/dead-letters?queue=emoji").json().at("/letters/0/payload").asString())
+			.endsWith("x😀");
+	}
+
+	@Test
 	void undeliverableMessagesAreListedReplayedAndPurged() {
 		Stream.of("a", "b", "c").forEach((topic) -> this.app.publishUndeliverable(topic, "large"));
 		assertThat(this.app.get("").json().at("/mqtt/undeliverable").asInt()).isEqualTo(3);

@@ -98,10 +98,17 @@ class EndpointRefusalTests extends EndpointFixture {
 
 	@Test
 	void aMisspeltOrAmbiguousTargetNeverMeansEverything() {
-		this.app.act("delete", "queue", "render", "ids", "a").isRefused(400, "exactly one of");
+		this.app.act("delete", "queue", "render").isRefused(400, "exactly one of");
 		this.app.act("delete", "queue", "render", "all", false).isRefused(400, "exactly one of");
 		this.app.act("delete", "queue", "render", "id", "a", "all", true).isRefused(400, "exactly one of");
-		this.app.act("force-open", "name", "llm").isRefused(400, "exactly one of 'breaker'");
+		this.app.act("force-open").isRefused(400, "exactly one of 'breaker'");
+	}
+
+	@Test
+	void aMisspeltLimitIsRefusedAndNotDropped() {
+		this.app.act("force-open", "breaker", "llm", "durration", "5s").isRefused(400, "'durration'");
+		this.app.act("replay", "queue", "render", "all", true, "limit", 1).isRefused(400, "'limit'");
+		this.app.act("delete", "queue", "render", "all", true, "causes", "x").isRefused(400, "'causes'");
 	}
 
 	@Test
@@ -109,6 +116,7 @@ class EndpointRefusalTests extends EndpointFixture {
 		assertThat(this.app.get("/dashboard").type()).startsWith("text/html");
 		assertThat(this.app.get("/dashboard/main.js").type()).startsWith("text/javascript");
 		assertThat(this.app.get("/dashboard/%s", "../Fields.class").status()).isIn(400, 404);
+		this.app.get("/dashboard/index.html").isRefused(404, "no view");
 		this.app.get("/dead-letters/main.js").isRefused(404, "no view");
 	}
 

@@ -14,8 +14,9 @@ let toastTimer;
 /**
  * Makes a button that posts `request`, or nothing if the endpoint is read-only. `subject` completes
  * the label for a screen reader, `confirm` is what to ask first, and `done` what to say afterwards.
+ * On a redraw the button never becomes one with another request, unless both name the same `toggle`.
  */
-export function actionButton(label, { subject, request, confirm, done, danger }) {
+export function actionButton(label, { subject, request, confirm, done, danger, toggle }) {
 	const key = JSON.stringify(request);
 	const onclick = () => {
 		if (pending.has(key)) {
@@ -30,6 +31,7 @@ export function actionButton(label, { subject, request, confirm, done, danger })
 	return state.overview.actionsEnabled && h('button', {
 		type: 'button',
 		class: danger && 'danger',
+		'data-key': toggle ?? key,
 		'aria-label': `${label}: ${subject}`,
 		'aria-busy': pending.has(key) && 'true',
 		onclick,
@@ -44,7 +46,7 @@ async function perform(key, request, done) {
 		say(done);
 	} finally {
 		pending.delete(key);
-		state.refresh();
+		state.refresh({ afterAction: true });
 	}
 }
 

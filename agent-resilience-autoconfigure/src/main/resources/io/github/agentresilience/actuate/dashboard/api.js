@@ -4,6 +4,8 @@ const ROOT = new URL('..', import.meta.url).pathname.replace(/\/$/, '');
 
 const READ_TIMEOUT = 10_000;
 
+const COOKIE_HEADER = 'X-XSRF-TOKEN';
+
 const HINTS = {
 	401: 'You are signed out. Reload the page to sign in.',
 	403: 'The application refused the request: your role may not allow it, or its CSRF protection wants a token.',
@@ -21,11 +23,16 @@ export function read(view, parameters) {
 	return send(address(view, parameters), { signal: AbortSignal.timeout(READ_TIMEOUT) });
 }
 
-export function write(body) {
-	// Spring Security's CSRF protection for single-page applications hands out this cookie.
-	const token = document.cookie.match(/(?:^|; )XSRF-TOKEN=([^;]+)/)?.[1];
-	const headers = { 'Content-Type': 'application/json', ...(token && { 'X-XSRF-TOKEN': token }) };
+export async function write(body) {
+	const headers = { 'Content-Type': 'application/json', ...await csrfHeader() };
 	return send(address(), { method: 'POST', body: JSON.stringify(body), headers });
+}
+
+/** Spring Security's protection for single-page applications takes its cookie's value, and no other form of the token. */
+async function csrfHeader() {
+	const { headerName = COOKIE_HEADER, token } = await read('csrf');
+	const cookie = headerName === COOKIE_HEADER && document.cookie.match(/(?:^|; )XSRF-TOKEN=([^;]+)/)?.[1];
+	return (cookie || token) && { [headerName]: cookie || token };
 }
 
 async function send(url, options) {

@@ -18,7 +18,8 @@ let wanted = {};
 /** The last answer, with what it answers. Buttons act on this, which is what the operator sees. */
 let shown;
 
-export async function loadDeadLetters({ queues }) {
+/** A poll leaves the list alone while a letter is open, since newer ones would push that off the page. */
+export async function loadDeadLetters({ queues }, polling) {
 	const buried = queues.filter(({ dead }) => dead > 0);
 	if (!buried.some(({ name }) => name === wanted.queue)) {
 		wanted = { queue: buried[0]?.name, offset: 0 };
@@ -34,8 +35,11 @@ export async function loadDeadLetters({ queues }) {
 		wanted = { queue: asked.queue, cause: answer.total > 0 ? asked.cause : undefined, offset: lastPage };
 		return loadDeadLetters({ queues });
 	}
-	shown = answer && { ...asked, ...answer };
+	const held = polling && shown?.asked === asked && answer.letters && isReading();
+	shown = answer && { ...asked, ...answer, asked, ...(held && { letters: shown.letters, held }) };
 }
+
+const isReading = () => document.querySelector('#dead-letters details[open]') !== null;
 
 async function fetchPage({ queue, id, cause, offset }) {
 	return id
@@ -54,10 +58,11 @@ export function deadLetterSection({ queues }) {
 	if (!shown) {
 		return progress.length > 0 && section('dead-letters', 'Dead letters', [], progress);
 	}
-	const { causes, letters, error } = shown;
+	const { causes, letters, error, held } = shown;
 	return section('dead-letters', 'Dead letters', [queuePicker(queues), idSearch()], progress,
 		causes && h('div', { class: 'causes', 'data-key': 'causes' }, causeFilter(shown), bulkActions(shown)),
 		error ? note(error) : h('ul', { class: 'letters' }, letters.map((letter) => entry(shown.queue, letter))),
+		held && note('The list stands still while a letter is open.'),
 		causes && pager(shown));
 }
 

@@ -35,7 +35,7 @@ function draw() {
 }
 
 /** A refresh after an action overtakes a poll, whose older answer is then dropped. */
-async function refresh() {
+async function refresh({ afterAction } = {}) {
 	const turn = ++latest;
 	clearTimeout(timer);
 	const { overview, failure } = await read().then((answer) => ({ overview: answer }), (error) => ({ failure: error.message }));
@@ -47,7 +47,7 @@ async function refresh() {
 		if (overview) {
 			Object.assign(state, { overview, receivedAt: performance.now() });
 			record(overview);
-			await Promise.all([loadDeadLetters(overview), loadUndeliverable(overview)]);
+			await Promise.all([loadDeadLetters(overview, !afterAction), loadUndeliverable(overview)]);
 		}
 		draw();
 	} finally {

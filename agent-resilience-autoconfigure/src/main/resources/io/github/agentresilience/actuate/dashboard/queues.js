@@ -52,12 +52,18 @@ function condition({ ready, running, paused, breaker, problem }, held) {
 
 function pauseButton({ name, paused }) {
 	if (paused) {
-		return actionButton('Resume', { subject: name, request: { action: 'resume', queue: name }, done: `${name} is running again.` });
+		return actionButton('Resume', {
+			subject: name,
+			request: { action: 'resume', queue: name },
+			done: `${name} is running again.`,
+			toggle: 'paused',
+		});
 	}
 	return actionButton('Pause', {
 		subject: name,
 		request: { action: 'pause', queue: name },
 		confirm: { title: `Pause ${name}?`, text: 'No node will start its jobs until it is resumed. Running jobs finish, and new ones can be added.' },
 		done: `${name} is paused.`,
+		toggle: 'paused',
 	});
 }
