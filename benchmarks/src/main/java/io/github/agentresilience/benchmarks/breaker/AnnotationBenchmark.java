@@ -40,7 +40,8 @@ public class AnnotationBenchmark {
 
 	@Setup
 	public void start() {
-		this.context = Applications.start(this.library, this.meters, Services.Guarded.class, Services.Retried.class);
+		this.context = Applications.start(this.library, this.meters, Services.Guarded.class, Services.Retried.class,
+				this.library.equals("peer") ? Applications.SpringRetry.class : Applications.Application.class);
 		this.guarded = this.context.getBean(Services.Guarded.class);
 		this.retried = this.context.getBean(Services.Retried.class);
 		if (this.library.equals("ours")) {

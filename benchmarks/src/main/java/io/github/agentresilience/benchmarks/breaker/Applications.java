@@ -39,8 +39,7 @@ final class Applications {
 				excluded.add(name);
 			}
 		}
-		return new SpringApplicationBuilder(library.equals("peer") ? WithSpringRetry.class : Application.class)
-			.sources(beans)
+		return new SpringApplicationBuilder(Application.class).sources(beans)
 			.web(WebApplicationType.NONE)
 			.bannerMode(Banner.Mode.OFF)
 			.properties("logging.level.root=error", "spring.autoconfigure.exclude=" + String.join(",", excluded),
@@ -55,9 +54,8 @@ final class Applications {
 
 	}
 
-	@EnableAutoConfiguration
 	@EnableResilientMethods
-	static class WithSpringRetry {
+	static class SpringRetry {
 
 	}
 

@@ -2,12 +2,10 @@ package io.github.agentresilience.benchmarks.breaker;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 import io.github.agentresilience.benchmarks.Jmh;
 import io.github.agentresilience.benchmarks.Report;
-
-import org.springframework.boot.DefaultApplicationArguments;
+import io.github.agentresilience.benchmarks.Rows;
 
 /**
  * Prints the breaker and retry rows. {@code --only=a,b} picks rows by their keys.
@@ -18,18 +16,16 @@ public final class BreakerSuite {
 
 	private final Report report = new Report("Breakers and retries");
 
-	private final List<String> only;
+	private final Rows rows;
 
-	private BreakerSuite(List<String> only) {
-		this.only = only;
+	private BreakerSuite(Rows rows) {
+		this.rows = rows;
 	}
 
 	public static void main(String[] arguments) {
-		List<String> only = Stream.ofNullable(new DefaultApplicationArguments(arguments).getOptionValues("only"))
-			.flatMap(List::stream)
-			.flatMap((keys) -> Stream.of(keys.split(",")))
-			.toList();
-		new BreakerSuite(only).run();
+		Rows rows = new Rows(arguments);
+		new BreakerSuite(rows).run();
+		rows.checkAllFound();
 	}
 
 	private void run() {
@@ -55,16 +51,12 @@ public final class BreakerSuite {
 		compare("meters", "`@CircuitProtected`, meters on", AnnotationBenchmark.class, "breaker", 1, "meters=true",
 				PEER, 2);
 		compare("health", "Health of 1,000 breakers", HealthBenchmark.class, "health", 1, "meters=false", PEER, 2);
-		if (wanted("start")) {
+		if (this.rows.wants("start")) {
 			double[] millis = StartUp.measure("none", "ours", "peer");
 			this.report.alone("Start-up with neither library", "ms", millis[0]);
 			this.report.cost("Added to start-up, with one annotated bean", "ms", millis[1] - millis[0], PEER,
 					millis[2] - millis[0], 2);
 		}
-	}
-
-	private boolean wanted(String key) {
-		return this.only.isEmpty() || this.only.contains(key);
 	}
 
 	private Optional<Jmh> annotation(String method, String path, String peer, double target) {
@@ -77,7 +69,7 @@ public final class BreakerSuite {
 
 	private Optional<Jmh> compare(String key, String path, Class<?> benchmark, String method, int threads,
 			String parameter, String peer, double target) {
-		if (!wanted(key)) {
+		if (!this.rows.wants(key)) {
 			return Optional.empty();
 		}
 		Jmh ours = Jmh.measure(benchmark, method, threads, List.of(parameter, "library=ours"));

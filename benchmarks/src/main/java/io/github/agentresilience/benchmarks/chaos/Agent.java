@@ -9,9 +9,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 import io.github.agentresilience.aop.CircuitProtected;
+import io.github.agentresilience.benchmarks.Dependency;
+import io.github.agentresilience.benchmarks.StarterApplication;
 import io.github.agentresilience.benchmarks.chaos.Entry.Kind;
-import io.github.agentresilience.benchmarks.fleet.Dependency;
-import io.github.agentresilience.benchmarks.fleet.StarterApplication;
 import io.github.agentresilience.mqtt.ResilientMqttPublisher;
 import io.github.agentresilience.queue.Delivery;
 import io.github.agentresilience.queue.JobEvent;

@@ -3,6 +3,7 @@ package io.github.agentresilience.benchmarks.chaos;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
+import io.github.agentresilience.benchmarks.Pause;
 import org.eclipse.paho.client.mqttv3.MqttException;
 
 import org.springframework.boot.ApplicationArguments;
@@ -33,6 +35,9 @@ public final class ChaosSuite {
 
 	/** So small a backlog that retries, which wait behind the rest, get their turn. */
 	private static final int CAUGHT_UP = 100;
+
+	/** Lets the threads that only reconnect end, so that those that stay are a leak. */
+	private static final Duration QUIET_END = Duration.ofSeconds(14);
 
 	private ChaosSuite() {
 	}
@@ -81,6 +86,7 @@ public final class ChaosSuite {
 				play(rig, faults.subList(from, to),
 						(int) ((long) jobs * to / faultCount - (long) jobs * from / faultCount));
 			}
+			Pause.of(QUIET_END);
 			List<Finding> findings = rig.finish();
 			System.out.println();
 			findings.forEach(System.out::println);

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 
-import io.github.agentresilience.benchmarks.fleet.Pause;
+import io.github.agentresilience.benchmarks.Pause;
 import io.github.agentresilience.local.FaultyLink;
 
 /**

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
-import io.github.agentresilience.benchmarks.fleet.Pause;
+import io.github.agentresilience.benchmarks.Pause;
 import io.github.agentresilience.local.ChildProcess;
 import io.github.agentresilience.local.FaultyLink;
 import io.github.agentresilience.local.Loopback;

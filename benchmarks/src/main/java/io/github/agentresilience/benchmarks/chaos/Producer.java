@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
 
-import io.github.agentresilience.benchmarks.fleet.Pause;
-import io.github.agentresilience.benchmarks.fleet.StarterApplication;
+import io.github.agentresilience.benchmarks.Pause;
+import io.github.agentresilience.benchmarks.StarterApplication;
 import io.github.agentresilience.queue.Job;
 import io.github.agentresilience.queue.JobQueue;
 import io.github.agentresilience.queue.JobQueues;

@@ -6,8 +6,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
-import io.github.agentresilience.benchmarks.fleet.Dependency;
-import io.github.agentresilience.benchmarks.fleet.Pause;
+import io.github.agentresilience.benchmarks.Dependency;
+import io.github.agentresilience.benchmarks.Pause;
 
 /**
  * The dependency that the jobs call, at {@code /<worker>/<job>}.

@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 
-import io.github.agentresilience.benchmarks.fleet.Pause;
+import io.github.agentresilience.benchmarks.Pause;
 import io.github.agentresilience.local.Mosquitto;
 import io.github.agentresilience.local.RedisServer;
 import org.eclipse.paho.client.mqttv3.MqttException;

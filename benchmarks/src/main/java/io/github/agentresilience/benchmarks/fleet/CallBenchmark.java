@@ -1,5 +1,6 @@
 package io.github.agentresilience.benchmarks.fleet;
 
+import io.github.agentresilience.benchmarks.StarterApplication;
 import io.github.agentresilience.breaker.CheckedCall;
 import io.github.agentresilience.breaker.CircuitBreaker;
 import io.github.agentresilience.breaker.CircuitBreakerRegistry;

@@ -10,6 +10,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 import io.github.agentresilience.benchmarks.Jmh;
+import io.github.agentresilience.benchmarks.Pause;
 import io.github.agentresilience.benchmarks.Report;
 import io.github.agentresilience.benchmarks.fleet.Outage.Cost;
 import io.github.agentresilience.breaker.CircuitBreaker;

@@ -3,6 +3,8 @@ package io.github.agentresilience.benchmarks.fleet;
 import java.time.Duration;
 
 import io.github.agentresilience.aop.CircuitProtected;
+import io.github.agentresilience.benchmarks.Dependency;
+import io.github.agentresilience.benchmarks.StarterApplication;
 import io.github.agentresilience.breaker.CircuitBreakerRegistry;
 import io.github.agentresilience.breaker.CircuitState;
 import io.github.agentresilience.queue.JobHandler;

@@ -8,6 +8,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 
+import io.github.agentresilience.benchmarks.Dependency;
+import io.github.agentresilience.benchmarks.Pause;
 import io.github.agentresilience.queue.Job;
 import io.github.agentresilience.queue.JobQueue;
 import io.github.agentresilience.queue.QueueStats;

@@ -15,11 +15,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 class ChaosSuiteTests {
 
-	/**
-	 * This seed kills Redis first. Reconnecting takes threads for some seconds, which in
-	 * so short a run would fill the last quarter and look like growth.
-	 */
-	private static final long SEED = 21;
+	private static final long SEED = 1;
 
 	@TempDir(cleanup = CleanupMode.ON_SUCCESS)
 	Path directory;

@@ -1,4 +1,4 @@
-package io.github.agentresilience.benchmarks.fleet;
+package io.github.agentresilience.benchmarks;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
