@@ -44,3 +44,5 @@ logging:
     tour: info
     io.github.agentresilience: info
     org.apache.activemq: error
+    # Ctrl-C reaches the local Redis too, before this application has stopped.
+    io.lettuce: error

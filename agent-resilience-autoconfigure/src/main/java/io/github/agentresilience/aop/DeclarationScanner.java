@@ -63,6 +63,10 @@ final class DeclarationScanner {
 				this.fallbacks.put(method, FallbackSignatures.required(declaration, methods));
 			}
 		}
+		if (this.declarations.isEmpty() && !type.isInterface()) {
+			throw new InvalidProtectionException(type, "has an annotation on a type that covers none of its methods",
+					"Make the methods public, or annotate them one by one.");
+		}
 		this.declarations.values().forEach(this::checkReachable);
 		this.declarations.keySet().forEach((method) -> checkNoCycle(List.of(method)));
 	}

@@ -20,6 +20,11 @@ public final class InvalidProtectionException extends RuntimeException {
 		this.fix = fix;
 	}
 
+	InvalidProtectionException(Class<?> type, String problem, String fix) {
+		this.description = type.getName() + " " + problem + ".";
+		this.fix = fix;
+	}
+
 	static String signature(Method method) {
 		return method.getName() + Arrays.stream(method.getParameterTypes())
 			.map(Class::getSimpleName)

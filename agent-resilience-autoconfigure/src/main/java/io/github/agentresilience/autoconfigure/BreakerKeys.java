@@ -34,19 +34,4 @@ final class BreakerKeys {
 	private BreakerKeys() {
 	}
 
-	static NamedSections<CircuitBreakerConfig.Builder, CircuitBreakerConfig> read(Settings settings) {
-		var breakers = settings
-			.namedSections("breakers", KEYS, CircuitBreakerConfig::builder, CircuitBreakerConfig.Builder::build)
-			.check();
-		breakers.entryNames().stream().filter(NamedSections::standsAlone).forEach((name) -> {
-			Section<?> entry = breakers.entry(name);
-			if (entry.sets("failure-threshold") && !entry.sets("failure-rate-threshold")
-					&& breakers.resolve(name).failureRateThreshold() != null) {
-				throw entry.mistake("failure-threshold", "has no effect, since the default entry opens on a percentage",
-						"Add 'failure-rate-threshold: none' to this entry.");
-			}
-		});
-		return breakers;
-	}
-
 }

@@ -1,9 +1,7 @@
 package io.github.agentresilience.autoconfigure;
 
-import java.util.stream.Stream;
-
+import io.github.agentresilience.aop.ProtectionAdvisor;
 import io.github.agentresilience.breaker.BreakerSync;
-import io.github.agentresilience.breaker.CircuitBreakerConfig;
 import io.github.agentresilience.breaker.CircuitBreakerRegistry;
 import io.github.agentresilience.breaker.TimeSource;
 import io.github.agentresilience.failure.FailureClassification;
@@ -13,6 +11,7 @@ import io.github.agentresilience.retry.RetryConfig;
 import io.github.agentresilience.retry.RetryRegistry;
 
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -53,52 +52,49 @@ public final class CircuitBreakerAutoConfiguration {
 	}
 
 	@Bean
-	NamedSections<CircuitBreakerConfig.Builder, CircuitBreakerConfig> agentResilienceBreakerSettings(
-			Settings settings) {
-		return BreakerKeys.read(settings);
+	BreakerEntries agentResilienceBreakerEntries(Settings settings) {
+		return BreakerEntries.read(settings);
+	}
+
+	@Bean
+	NamedSections<RetryConfig.Builder, RetryConfig> agentResilienceRetryEntries(Settings settings) {
+		return settings.namedSections("retries", RetryKeys.KEYS, RetryConfig::builder, RetryConfig.Builder::build)
+			.check();
 	}
 
 	@Bean
 	@Lazy(false)
 	@ConditionalOnMissingBean
-	CircuitBreakerRegistry agentResilienceCircuitBreakerRegistry(
-			NamedSections<CircuitBreakerConfig.Builder, CircuitBreakerConfig> settings,
+	CircuitBreakerRegistry agentResilienceCircuitBreakerRegistry(BreakerEntries breakers,
 			FailureClassification classification, ObjectProvider<TimeSource> time, ObjectProvider<BreakerSync> fleet,
 			TransitionEvents events) {
-		BreakerSync sync = Stream.concat(Stream.of("default"), settings.entryNames().stream())
-			.filter((name) -> settings.draft(name).isSynced())
-			.findFirst()
-			.map((name) -> fleet.getIfAvailable(() -> {
-				throw settings.entry(name)
-					.mistake("sync", "needs Redis, but none is configured",
-							ResilienceRedisAutoConfiguration.NO_REDIS_FIX);
-			}))
-			.orElse(null);
-		CircuitBreakerRegistry registry = new CircuitBreakerRegistry(settings, classification,
+		BreakerSync sync = breakers.requiredSync(fleet);
+		CircuitBreakerRegistry registry = new CircuitBreakerRegistry(breakers.entries(), classification,
 				time.getIfAvailable(TimeSource::system), sync);
 		registry.addListener(events);
-		settings.declaredNames().stream().filter(NamedSections::standsAlone).forEach(registry::get);
-		if (sync != null) {
-			sync.start((name) -> {
-				if (settings.draft(name).isSynced()) {
-					registry.get(name);
-				}
-			});
-		}
+		breakers.createEarly(registry, sync);
 		return registry;
 	}
 
 	@Bean
 	@Lazy(false)
 	@ConditionalOnMissingBean
-	RetryRegistry agentResilienceRetryRegistry(Settings settings, FailureClassification classification,
-			ObjectProvider<TimeSource> time) {
-		NamedSections<RetryConfig.Builder, RetryConfig> retries = settings
-			.namedSections("retries", RetryKeys.KEYS, RetryConfig::builder, RetryConfig.Builder::build)
-			.check();
-		RetryRegistry registry = new RetryRegistry(retries, classification, time.getIfAvailable(TimeSource::system));
-		retries.declaredNames().stream().filter(NamedSections::standsAlone).forEach(registry::get);
-		return registry;
+	RetryRegistry agentResilienceRetryRegistry(NamedSections<RetryConfig.Builder, RetryConfig> retries,
+			FailureClassification classification, ObjectProvider<TimeSource> time) {
+		return new RetryRegistry(retries, classification, time.getIfAvailable(TimeSource::system));
+	}
+
+	/** An entry may be complete only with an annotation, so those are read first. */
+	@Bean
+	@Lazy(false)
+	SmartInitializingSingleton agentResilienceDeclaredNames(ObjectProvider<ProtectionAdvisor> annotations,
+			BreakerEntries breakerEntries, CircuitBreakerRegistry breakers,
+			NamedSections<RetryConfig.Builder, RetryConfig> retryEntries, RetryRegistry retries) {
+		return () -> {
+			annotations.ifAvailable(ProtectionAdvisor::afterSingletonsInstantiated);
+			breakerEntries.createRest(breakers);
+			retryEntries.declaredNames().forEach(retries::get);
+		};
 	}
 
 }

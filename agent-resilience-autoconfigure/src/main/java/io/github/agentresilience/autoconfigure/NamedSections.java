@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,19 +28,13 @@ import org.springframework.core.env.PropertySource;
  */
 final class NamedSections<B, C> implements NamedSettings<B, C> {
 
-	private static final String DEFAULT = "default";
-
-	private static final Pattern PLAIN_NAME = Pattern.compile("[\\w-]+");
-
 	private static final Pattern METHOD_NAME = Pattern.compile("\\p{Lu}\\w*\\.\\w+");
-
-	private static final Pattern PUNCTUATION = Pattern.compile("[\\p{Punct} ]");
 
 	/**
 	 * The properties of all entries, strongest first, under the loosest form of their
 	 * name.
 	 */
-	private final Map<String, List<Line>> lines = new LinkedHashMap<>();
+	private final Map<String, List<EntryLine>> lines = new LinkedHashMap<>();
 
 	private final Map<String, String> canonicalNames = new ConcurrentHashMap<>();
 
@@ -68,15 +61,15 @@ final class NamedSections<B, C> implements NamedSettings<B, C> {
 		this.build = build;
 		properties.stream()
 			.filter((property) -> !property.path().isEmpty() || !property.text().isEmpty())
-			.map((property) -> property.isVariable() ? splitVariable(property) : split(property))
+			.map((property) -> EntryLine.of(property, name, keys))
 			.forEach(this::add);
-		entry(DEFAULT).applyTo(builder.get());
+		entry(EntryLine.DEFAULT).applyTo(builder.get());
 		entryNames().forEach((entry) -> entry(entry).applyTo(builder.get()));
 	}
 
-	private void add(Line line) {
-		this.lines.computeIfAbsent(loose(line.entry()), (key) -> new ArrayList<>()).add(line);
-		if (line.property().isVariable() || line.matches(DEFAULT)) {
+	private void add(EntryLine line) {
+		this.lines.computeIfAbsent(EntryLine.loose(line.entry()), (key) -> new ArrayList<>()).add(line);
+		if (line.property().isVariable() || line.matches(EntryLine.DEFAULT)) {
 			return;
 		}
 		if (!line.exact()) {
@@ -93,46 +86,6 @@ final class NamedSections<B, C> implements NamedSettings<B, C> {
 		this.declared.add(line.entry());
 	}
 
-	private Line split(Property property) {
-		List<String> path = property.keyPath();
-		if (path.isEmpty() || (path.size() == 1 && !property.text().isEmpty())) {
-			throw property.mistake("is not inside a named entry",
-					"Write it as '%s.<name>.<key>', or under '%s.default'.".formatted(this.name, this.name));
-		}
-		String entry = path.get(0);
-		if (entry.startsWith("[")) {
-			return new Line(property, entry.substring(1, entry.length() - 1), true, path.subList(1, path.size()));
-		}
-		boolean dotted = path.size() > 2 && this.keys.find(path.subList(1, path.size())) == null
-				&& this.keys.find(path.subList(path.size() - 1, path.size())) != null;
-		if (path.size() > 2 && Set.of("instances", "configs", DEFAULT).contains(entry)
-				&& this.keys.find(path.subList(1, path.size())) == null) {
-			throw property.mistake("is nested one level too deep",
-					"Remove the level '%s': entries stand directly under '%s'.".formatted(entry, this.name));
-		}
-		if (dotted || !PLAIN_NAME.matcher(entry).matches()) {
-			throw property.mistake("has a name that Spring Boot would not keep whole",
-					"Put the name in brackets and quotes: \"[%s]\"."
-						.formatted(dotted ? String.join(".", path.subList(0, path.size() - 1)) : entry));
-		}
-		return new Line(property, entry, false, path.subList(1, path.size()));
-	}
-
-	/**
-	 * The longest key that ends the variable is the key, and what precedes it the name.
-	 */
-	private Line splitVariable(Property property) {
-		List<String> path = property.keyPath();
-		for (int end = 1; end < path.size(); end++) {
-			if (this.keys.find(path.subList(end, path.size())) != null) {
-				return new Line(property, String.join("-", path.subList(0, end)), false,
-						path.subList(end, path.size()));
-			}
-		}
-		throw property.mistake("does not end in a name and a known key",
-				this.keys.fixFor(path.subList(Math.min(1, path.size()), path.size())));
-	}
-
 	/**
 	 * Returns the names that files declare, as they spell them, without {@code default}.
 	 */
@@ -144,7 +97,7 @@ final class NamedSections<B, C> implements NamedSettings<B, C> {
 	Set<String> entryNames() {
 		Set<String> names = new LinkedHashSet<>(this.declared);
 		this.lines.forEach((loose, group) -> {
-			if (!loose.equals(DEFAULT) && group.stream().allMatch((line) -> line.property().isVariable())) {
+			if (!loose.equals(EntryLine.DEFAULT) && group.stream().allMatch((line) -> line.property().isVariable())) {
 				names.add(group.get(0).entry());
 			}
 		});
@@ -160,7 +113,7 @@ final class NamedSections<B, C> implements NamedSettings<B, C> {
 
 	@Override
 	public C resolve(String entry, Consumer<B> tuning) {
-		Section<B> defaults = entry(DEFAULT);
+		Section<B> defaults = entry(EntryLine.DEFAULT);
 		Section<B> named = entry(entry);
 		B settings = defaults.applyTo(this.builder.get());
 		tuning.accept(settings);
@@ -171,7 +124,7 @@ final class NamedSections<B, C> implements NamedSettings<B, C> {
 	 * Builds the default entry and each named one, so that a mistake shows at start-up.
 	 */
 	NamedSections<B, C> check() {
-		entry(DEFAULT).build(this.builder.get(), this.build);
+		entry(EntryLine.DEFAULT).build(this.builder.get(), this.build);
 		entryNames().stream().filter(NamedSections::standsAlone).forEach(this::resolve);
 		return this;
 	}
@@ -185,39 +138,21 @@ final class NamedSections<B, C> implements NamedSettings<B, C> {
 
 	/** Returns the values for a name, which need not fit together yet. */
 	B draft(String entry) {
-		return entry(entry).applyTo(entry(DEFAULT).applyTo(this.builder.get()));
+		return entry(entry).applyTo(entry(EntryLine.DEFAULT).applyTo(this.builder.get()));
 	}
 
 	@Override
 	public String canonicalName(String entry) {
-		List<Line> matching = linesOf(entry).toList();
-		boolean relaxed = !matching.isEmpty() && matching.stream().noneMatch(Line::exact)
-				&& PLAIN_NAME.matcher(entry).matches();
+		List<EntryLine> matching = linesOf(entry).toList();
+		boolean relaxed = !matching.isEmpty() && matching.stream().noneMatch(EntryLine::exact)
+				&& EntryLine.PLAIN_NAME.matcher(entry).matches();
 		return relaxed ? this.canonicalNames.computeIfAbsent(Spelling.uniform(entry), (key) -> entry) : entry;
 	}
 
-	private Stream<Line> linesOf(String entry) {
-		return this.lines.getOrDefault(loose(entry), List.of()).stream().filter((line) -> line.matches(entry));
-	}
-
-	private static String loose(String entry) {
-		return PUNCTUATION.matcher(entry).replaceAll("").toLowerCase(Locale.ROOT);
-	}
-
-	/**
-	 * A property, split into the entry that it belongs to and its key.
-	 *
-	 * @param exact whether the name stood in brackets, which match letter for letter
-	 */
-	private record Line(Property property, String entry, boolean exact, List<String> keyPath) {
-
-		boolean matches(String name) {
-			if (this.property.isVariable()) {
-				return loose(this.entry).equals(loose(name));
-			}
-			return this.exact ? this.entry.equals(name) : Spelling.uniform(this.entry).equals(Spelling.uniform(name));
-		}
-
+	private Stream<EntryLine> linesOf(String entry) {
+		return this.lines.getOrDefault(EntryLine.loose(entry), List.of())
+			.stream()
+			.filter((line) -> line.matches(entry));
 	}
 
 }

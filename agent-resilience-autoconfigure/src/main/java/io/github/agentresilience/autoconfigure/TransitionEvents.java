@@ -6,7 +6,9 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
+import io.github.agentresilience.breaker.CircuitBreaker;
 import io.github.agentresilience.breaker.CircuitTransition;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -35,7 +37,16 @@ final class TransitionEvents implements Consumer<CircuitTransition>, SmartInitia
 
 	@Override
 	public void afterSingletonsInstantiated() {
-		Stream.generate(this::release).takeWhile(Objects::nonNull).forEach(this.events::publishEvent);
+		Stream.generate(this::release).takeWhile(Objects::nonNull).forEach((transition) -> {
+			try {
+				this.events.publishEvent(transition);
+			}
+			catch (RuntimeException ex) {
+				// As at any other time, a listener's failure is its own.
+				LogFactory.getLog(CircuitBreaker.class)
+					.error("A listener of circuit breaker '" + transition.breakerName() + "' failed", ex);
+			}
+		});
 	}
 
 	private synchronized boolean hold(CircuitTransition transition) {

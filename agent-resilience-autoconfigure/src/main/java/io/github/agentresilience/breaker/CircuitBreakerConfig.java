@@ -37,7 +37,7 @@ public record CircuitBreakerConfig(int failureThreshold, Duration recoveryTimeou
 	}
 
 	/** Returns how long the breaker stays open after that many failed probes in a row. */
-	public Duration openTime(int failedProbes) {
+	Duration openTime(int failedProbes) {
 		if (this.maxRecoveryTimeout == null) {
 			return this.recoveryTimeout;
 		}

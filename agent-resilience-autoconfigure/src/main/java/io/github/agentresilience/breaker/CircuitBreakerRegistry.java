@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 import io.github.agentresilience.failure.FailureClassification;
 import io.github.agentresilience.naming.NameTable;
 import io.github.agentresilience.naming.NamedSettings;
+import io.github.agentresilience.naming.Tunings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,15 +21,16 @@ public final class CircuitBreakerRegistry {
 
 	private final TransitionListeners listeners = new TransitionListeners();
 
-	private final NamedSettings<CircuitBreakerConfig.Builder, CircuitBreakerConfig> settings;
-
-	private final Map<String, Consumer<CircuitBreakerConfig.Builder>> tunings = new ConcurrentHashMap<>();
+	private final Tunings<CircuitBreakerConfig.Builder, CircuitBreakerConfig> tunings;
 
 	private final NameTable<CircuitBreaker> breakers;
 
-	/** Creates a registry outside Spring, whose breakers all have these settings. */
+	/**
+	 * Creates a registry outside Spring, whose breakers all have these settings. It knows
+	 * no HTTP client, for which the longer constructor takes a classification.
+	 */
 	public CircuitBreakerRegistry(CircuitBreakerConfig config, TimeSource time) {
-		this((name, tuning) -> config, FailureClassification.standard(), time);
+		this(NamedSettings.fixed(config), FailureClassification.standard(), time);
 	}
 
 	public CircuitBreakerRegistry(NamedSettings<CircuitBreakerConfig.Builder, CircuitBreakerConfig> settings,
@@ -43,9 +44,10 @@ public final class CircuitBreakerRegistry {
 	 */
 	public CircuitBreakerRegistry(NamedSettings<CircuitBreakerConfig.Builder, CircuitBreakerConfig> settings,
 			FailureClassification classification, TimeSource time, @Nullable BreakerSync sync) {
-		this.settings = settings;
+		this.tunings = new Tunings<>(settings);
 		this.breakers = new NameTable<>("circuit breaker", settings::canonicalName, (name) -> {
-			CircuitBreaker breaker = new CircuitBreaker(name, configOf(name), classification, time, this.listeners);
+			CircuitBreaker breaker = new CircuitBreaker(name, this.tunings.settingsOf(name), classification, time,
+					this.listeners);
 			if (breaker.config().sync() != CircuitBreakerConfig.Sync.NONE) {
 				Objects.requireNonNull(sync, "A breaker with 'sync' needs a BreakerSync").attach(breaker.linkable());
 			}
@@ -63,10 +65,7 @@ public final class CircuitBreakerRegistry {
 	 * the defaults, and under what is configured for the name.
 	 */
 	public CircuitBreaker tune(String name, Consumer<CircuitBreakerConfig.Builder> tuning) {
-		this.tunings.put(name, tuning);
-		CircuitBreaker breaker = get(name);
-		breaker.reconfigure(configOf(name));
-		return breaker;
+		return this.tunings.tune(name, tuning, this.breakers, CircuitBreaker::reconfigure);
 	}
 
 	/** Returns the breaker of that name if it exists, and creates none. */
@@ -108,11 +107,6 @@ public final class CircuitBreakerRegistry {
 	 */
 	public void onEach(Consumer<CircuitBreaker> observer) {
 		this.breakers.onEach(observer);
-	}
-
-	private CircuitBreakerConfig configOf(String name) {
-		Consumer<CircuitBreakerConfig.Builder> tuning = this.tunings.get(name);
-		return (tuning != null) ? this.settings.resolve(name, tuning) : this.settings.resolve(name);
 	}
 
 }

@@ -1,6 +1,7 @@
 package io.github.agentresilience.breaker;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
@@ -12,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * that takes longer than the recovery timeout gives up its place, but not its say.
  * <p>
  * A probe may pass this very breaker again on its way to the dependency, and must not be
- * turned away there, or the breaker would never close. On the probe's own thread it is
- * recognised. Elsewhere it shows by ending in this breaker's rejection, which makes room
- * for one more.
+ * turned away there, or the breaker would never close. A blocking one is recognised by
+ * its thread. Any other shows by ending in this breaker's rejection, which makes room for
+ * one more.
  */
 final class HalfOpenPhase implements Phase {
 
@@ -22,6 +23,8 @@ final class HalfOpenPhase implements Phase {
 
 	/** The probes that hold a place, oldest first. */
 	private final Set<Probe> probes = new LinkedHashSet<>();
+
+	private final Set<Thread> probingThreads = new HashSet<>();
 
 	private final Circuit circuit;
 
@@ -53,19 +56,23 @@ final class HalfOpenPhase implements Phase {
 	 */
 	synchronized @Nullable Admission admit(long now, boolean blocking) {
 		Thread caller = Thread.currentThread();
-		Probe probe = new Probe(now, blocking ? caller : null);
-		if (this.probes.stream().anyMatch((running) -> caller.equals(running.thread))) {
-			return probe;
+		if (blocking && this.probingThreads.contains(caller)) {
+			return new Probe(now, null);
 		}
 		if (freePlaces(now) <= 0 || !this.circuit.mayProbe(true)) {
 			return null;
 		}
+		Probe probe = new Probe(now, blocking ? caller : null);
 		this.probes.add(probe);
+		if (blocking) {
+			this.probingThreads.add(caller);
+		}
 		return probe;
 	}
 
 	private synchronized void release(Probe probe, boolean metItself) {
 		this.probes.remove(probe);
+		this.probingThreads.remove(probe.thread);
 		if (metItself && this.extraPlaces < MAX_EXTRA_PLACES) {
 			this.extraPlaces++;
 		}

@@ -4,7 +4,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -14,14 +15,18 @@ final class SystemTimeSource implements TimeSource {
 
 	static final SystemTimeSource INSTANCE = new SystemTimeSource();
 
+	private static final int MAX_THREADS = 256;
+
 	/**
 	 * A retried method may block before it returns its future, so not the common pool.
+	 * When all threads are busy, an attempt waits a little longer.
 	 */
-	private final Executor afterWait = Executors.newCachedThreadPool((task) -> {
-		Thread thread = new Thread(null, task, "agent-resilience-retry", 0, false);
-		thread.setDaemon(true);
-		return thread;
-	});
+	private final Executor afterWait = new ThreadPoolExecutor(0, MAX_THREADS, 1, TimeUnit.MINUTES,
+			new SynchronousQueue<>(), (task) -> {
+				Thread thread = new Thread(null, task, "agent-resilience-retry", 0, false);
+				thread.setDaemon(true);
+				return thread;
+			}, (task, pool) -> CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS, pool).execute(task));
 
 	private SystemTimeSource() {
 	}

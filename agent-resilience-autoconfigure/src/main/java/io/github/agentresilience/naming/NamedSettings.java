@@ -11,6 +11,24 @@ import java.util.function.Consumer;
 @FunctionalInterface
 public interface NamedSettings<B, C> {
 
+	/** Returns the same settings for every name, and refuses tuning. */
+	static <B, C> NamedSettings<B, C> fixed(C settings) {
+		return new NamedSettings<>() {
+
+			@Override
+			public C resolve(String name) {
+				return settings;
+			}
+
+			@Override
+			public C resolve(String name, Consumer<B> tuning) {
+				throw new IllegalArgumentException(
+						"This registry has fixed settings: remove the tuning, or the registry bean.");
+			}
+
+		};
+	}
+
 	/**
 	 * Returns the settings for a name, which need not have been declared.
 	 * @param tuning values from code, which overrule the defaults but not what is

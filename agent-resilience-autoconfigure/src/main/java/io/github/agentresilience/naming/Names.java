@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class Names {
 
 	/** The most characters that a name may have. */
-	public static final int MAX_LENGTH = 200;
+	private static final int MAX_LENGTH = 200;
 
 	private Names() {
 	}
@@ -27,9 +27,11 @@ public final class Names {
 			throw new IllegalArgumentException("A %s name may have at most %d characters, but '%s...' has %d"
 				.formatted(kind, MAX_LENGTH, UserText.forLog(name.substring(0, 40)), name.length()));
 		}
-		if (name.chars().anyMatch(Character::isISOControl)) {
+		if (name.codePoints()
+			.anyMatch((c) -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE)) {
 			throw new IllegalArgumentException(
-					"The %s name '%s' must not contain a control character".formatted(kind, UserText.forLog(name)));
+					"The %s name '%s' must not contain a control character or half of a surrogate pair".formatted(kind,
+							UserText.forLog(name)));
 		}
 		return name;
 	}

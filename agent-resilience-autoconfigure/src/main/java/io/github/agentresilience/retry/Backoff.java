@@ -10,7 +10,7 @@ import io.github.agentresilience.breaker.Ranges;
  *
  * @param initial the wait after the first failure
  * @param multiplier what each further failure multiplies it by
- * @param max the longest wait, jitter included; an {@code initial} above it is cut to it
+ * @param max the longest wait, jitter included
  * @param jitter the share, from 0 to 1, by which a wait is randomly longer or shorter
  */
 public record Backoff(Duration initial, double multiplier, Duration max, double jitter) {

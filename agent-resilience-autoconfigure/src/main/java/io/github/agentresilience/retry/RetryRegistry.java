@@ -1,36 +1,36 @@
 package io.github.agentresilience.retry;
 
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 import io.github.agentresilience.breaker.TimeSource;
 import io.github.agentresilience.failure.FailureClassification;
 import io.github.agentresilience.naming.NameTable;
 import io.github.agentresilience.naming.NamedSettings;
+import io.github.agentresilience.naming.Tunings;
 
 /**
  * The application's retries, by name.
  */
 public final class RetryRegistry {
 
-	private final NamedSettings<RetryConfig.Builder, RetryConfig> settings;
-
-	private final Map<String, Consumer<RetryConfig.Builder>> tunings = new ConcurrentHashMap<>();
+	private final Tunings<RetryConfig.Builder, RetryConfig> tunings;
 
 	private final NameTable<Retry> retries;
 
-	/** Creates a registry outside Spring, whose retries all have these settings. */
+	/**
+	 * Creates a registry outside Spring, whose retries all have these settings. It knows
+	 * no HTTP client, for which the longer constructor takes a classification.
+	 */
 	public RetryRegistry(RetryConfig config, TimeSource time) {
-		this((name, tuning) -> config, FailureClassification.standard(), time);
+		this(NamedSettings.fixed(config), FailureClassification.standard(), time);
 	}
 
 	public RetryRegistry(NamedSettings<RetryConfig.Builder, RetryConfig> settings, FailureClassification classification,
 			TimeSource time) {
-		this.settings = settings;
+		this.tunings = new Tunings<>(settings);
 		this.retries = new NameTable<>("retry", settings::canonicalName,
-				(name) -> new Retry(name, configOf(name), classification, time));
+				(name) -> new Retry(name, this.tunings.settingsOf(name), classification, time));
 	}
 
 	/** Returns the retry of that name. An unknown name gets the default settings. */
@@ -43,10 +43,7 @@ public final class RetryRegistry {
 	 * the defaults, and under what is configured for the name.
 	 */
 	public Retry tune(String name, Consumer<RetryConfig.Builder> tuning) {
-		this.tunings.put(name, tuning);
-		Retry retry = get(name);
-		retry.reconfigure(configOf(name));
-		return retry;
+		return this.tunings.tune(name, tuning, this.retries, Retry::reconfigure);
 	}
 
 	/** Returns all retries, sorted by name. */
@@ -59,11 +56,6 @@ public final class RetryRegistry {
 	 */
 	public void onEach(Consumer<Retry> observer) {
 		this.retries.onEach(observer);
-	}
-
-	private RetryConfig configOf(String name) {
-		Consumer<RetryConfig.Builder> tuning = this.tunings.get(name);
-		return (tuning != null) ? this.settings.resolve(name, tuning) : this.settings.resolve(name);
 	}
 
 }

@@ -21,7 +21,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.context.SmartLifecycle;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.support.RestClientAdapter;
 import org.springframework.web.service.annotation.GetExchange;
@@ -81,15 +80,6 @@ class BlockingMethodTests {
 	}
 
 	@Test
-	void classAnnotationCoversPublicMethodsButNotTheFallbackOrToString() {
-		with(WholeClass.class).run((context) -> {
-			assertThat(context.getBean(CircuitBreakerRegistry.class).summary()).containsOnlyKeys("WholeClass.run");
-			context.getBean(WholeClass.class).run();
-			assertThat(this.log).containsExactly("instead");
-		});
-	}
-
-	@Test
 	void precedenceIsNamedEntryThenAttributeThenDefaultEntry() {
 		with(Tuned.class)
 			.withPropertyValues("wait=7s", "agent-resilience.breakers.default.failure-threshold=9",
@@ -135,18 +125,21 @@ class BlockingMethodTests {
 	}
 
 	@Test
-	void typeAnnotationSparesLifecycleCallbacksAndMethodsOutsideItsInterface() {
-		ProtectedContexts.with(Station.class, Managed.class)
-			.run((context) -> assertThat(context.getBean(CircuitBreakerRegistry.class).summary())
-				.containsOnlyKeys("Station.today", "Managed.work"));
-	}
-
-	@Test
 	void entryIsCompletedByItsMethodsAnnotation() {
 		with(Windowed.class).withPropertyValues("agent-resilience.breakers[Windowed.call].failure-rate-threshold=50")
 			.run((context) -> assertThat(context.getBean(CircuitBreakerRegistry.class).get("Windowed.call").config())
 				.extracting(CircuitBreakerConfig::slidingWindowSize, CircuitBreakerConfig::failureRateThreshold)
 				.containsExactly(20, 50.0));
+	}
+
+	@Test
+	void entryThatOnlyLooksLikeAMethodsIsCreatedAndCheckedAtStartUp() {
+		ProtectedContexts.with()
+			.withPropertyValues("agent-resilience.breakers[OpenAI.chat].critical=true")
+			.run((context) -> assertThat(context.getBean(CircuitBreakerRegistry.class).summary())
+				.containsOnlyKeys("OpenAI.chat"))
+			.withPropertyValues("agent-resilience.breakers[OpenAI.chat].failure-rate-threshold=50")
+			.run((context) -> assertThat(context).getFailure().hasMessageContaining("needs a window"));
 	}
 
 	@Test
@@ -171,44 +164,6 @@ class BlockingMethodTests {
 
 		@CircuitProtected(slidingWindowSize = 20)
 		void call() {
-		}
-
-	}
-
-	static class Station implements WeatherApi {
-
-		@Override
-		public String today() {
-			return "rain";
-		}
-
-		public String getName() {
-			return "station";
-		}
-
-	}
-
-	@CircuitProtected
-	static class Managed implements SmartLifecycle, AutoCloseable {
-
-		public void work() {
-		}
-
-		@Override
-		public void start() {
-		}
-
-		@Override
-		public void stop() {
-		}
-
-		@Override
-		public boolean isRunning() {
-			return true;
-		}
-
-		@Override
-		public void close() {
 		}
 
 	}
@@ -273,27 +228,6 @@ class BlockingMethodTests {
 		private int fail(String provider) {
 			this.journal.add(provider);
 			throw new IllegalStateException();
-		}
-
-	}
-
-	@CircuitProtected(fallback = "instead")
-	static class WholeClass {
-
-		@Autowired
-		private Journal journal;
-
-		public void run() {
-			throw new IllegalStateException();
-		}
-
-		public void instead() {
-			this.journal.add("instead");
-		}
-
-		@Override
-		public String toString() {
-			return "whole";
 		}
 
 	}

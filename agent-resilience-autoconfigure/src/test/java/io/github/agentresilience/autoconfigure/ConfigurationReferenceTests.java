@@ -89,7 +89,7 @@ class ConfigurationReferenceTests {
 	private static List<Object> allSettings(MockEnvironment environment) {
 		Settings settings = new Settings(environment.withProperty("agent-resilience.mqtt.url", "tcp://127.0.0.1:1")
 			.withProperty("agent-resilience.mqtt.client-id", "test"), null);
-		return List.of(BreakerKeys.read(settings).resolve("any"),
+		return List.of(BreakerEntries.read(settings).entries().resolve("any"),
 				settings.namedSections("retries", RetryKeys.KEYS, RetryConfig::builder, RetryConfig.Builder::build)
 					.resolve("any"),
 				settings.namedSections("queues", QueueKeys.KEYS, QueueConfig::builder, QueueConfig.Builder::build)

@@ -52,33 +52,35 @@ class SettingsTests {
 	@ParameterizedTest
 	@CsvSource(delimiter = '|', quoteCharacter = '`',
 			textBlock = """
-					breakers.llm: { failure-treshold: 3 }          | llm.failure-treshold | Did you mean 'failure-threshold'?
-					retries.llm: { max-retries: 3 }                | llm.max-retries      | Write 'max-attempts'
-					breakers.llm: { failure-threshold: 0 }         | failure-threshold    | must be at least 1
-					breakers.llm: { recovery-timeout: 60 }         | recovery-timeout     | 60s for seconds
-					breakers.default: { recovery-timeout: 1.5 }    | recovery-timeout     | Add a unit
-					breakers.llm: { recovery-timeout: a minute }   | 'a minute'           | such as 500ms
-					breakers.llm: { recovery-timeout: 999d }       | recovery-timeout     | at most 365d
-					breakers.llm: { failure-threshold: 2.5 }       | '2.5'                | a whole number
-					breakers.llm: { failure-threshold: [1, 2] }    | is a list            | single value
-					breakers.llm: { failure-threshold: }           | has no value         | remove the key
-					breakers.llm: { failure-threshold: "${NONE}" } | placeholder          | give it a default
-					breakers.llm: { ignore: [IOException] }        | 'IOException'        | java.io.IOException
-					breakers.llm: { ignore: java.lang.String }     | no exception class   | full name
-					breakers.llm: { sync: true }                   | llm.sync             | one of none, checkpoint, fleet
-					breakers.llm: { failure-rate-threshold: 0.5 }  | rate-threshold       | write 50
-					breakers.llm: { failure-rate-threshold: 50 }   | rate-threshold       | add sliding-window-size
-					breakers.llm: { sliding-window-size: 3 }       | sliding-window-size  | can never be reached
-					retries.llm: { backoff: 1m }                   | llm.backoff          | raise max-backoff
-					retries.llm: { jitter: 20 }                    | llm.jitter           | write 0.2
-					breakers: { gpt-4.1: { critical: true } }      | gpt-4.1.critical     | "[gpt-4.1]"
-					breakers: { 模型: { critical: true } }          | 模型                  | "[模型]"
-					breakers: { failure-threshold: 3 }             | not inside a named   | breakers.default
-					circuit-breakers.llm: { critical: true }       | no known section     | agent-resilience.breakers
-					breakers.instances.llm: { critical: true }     | one level too deep   | Remove the level 'instances'
-					breakers: { default: { sliding-window-size: 9, failure-rate-threshold: 50 }, llm.failure-threshold: 3 } | no effect | threshold: none
+							breakers.llm: { failure-treshold: 3 }          | llm.failure-treshold | Did you mean 'failure-threshold'?
+							retries.llm: { max-retries: 3 }                | llm.max-retries      | Write 'max-attempts'
+							breakers.llm: { failure-threshold: 0 }         | failure-threshold    | must be at least 1
+							breakers.llm: { recovery-timeout: 60 }         | recovery-timeout     | 60s for seconds
+							breakers.default: { recovery-timeout: 1.5 }    | recovery-timeout     | Add a unit
+							breakers.llm: { recovery-timeout: a minute }   | 'a minute'           | such as 500ms
+							breakers.llm: { recovery-timeout: 999d }       | recovery-timeout     | at most 365d
+							breakers.llm: { failure-threshold: 2.5 }       | '2.5'                | a whole number
+							breakers.llm: { failure-threshold: [1, 2] }    | is a list            | single value
+							breakers.llm: { failure-threshold: }           | has no value         | remove the key
+							breakers.llm: { failure-threshold: "${NONE}" } | placeholder          | give it a default
+							breakers.llm: { ignore: [IOException] }        | 'IOException'        | java.io.IOException
+							breakers.llm: { ignore: java.lang.String }     | no exception class   | full name
+							breakers.llm: { sync: true }                   | llm.sync             | one of none, checkpoint, fleet
+							breakers.llm: { failure-rate-threshold: 0.5 }  | rate-threshold       | write 50
+							breakers.llm: { failure-rate-threshold: 50 }   | rate-threshold       | add sliding-window-size
+							breakers.llm: { sliding-window-size: 3 }       | sliding-window-size  | can never be reached
+							retries.llm: { backoff: 1m }                   | llm.backoff          | raise max-backoff
+							retries.llm: { jitter: 20 }                    | llm.jitter           | write 0.2
+							breakers: { gpt-4.1: { critical: true } }      | gpt-4.1.critical     | "[gpt-4.1]"
+							breakers: { 模型: { critical: true } }          | 模型                  | "[模型]"
+							breakers: { failure-threshold: 3 }             | not inside a named   | breakers.default
+							circuit-breakers.llm: { critical: true }       | no known section     | agent-resilience.breakers
+							breakers.instances.llm: { critical: true }     | one level too deep   | Remove the level 'instances'
+							breakers: { default: { sliding-window-size: 9, failure-rate-threshold: 50 }, llm.failure-threshold: 3 } | no effect | threshold: none
+							retries.llm.backoff: { multiplier: 3 }         | under 'backoff'      | side by side
+					retries.default.backoff: { initial: 1s }       | under 'backoff'      | side by side
 					breakers: { a-b.quorum: 1, aB.quorum: 2 }      | contradicts          | Remove one
-					""")
+							""")
 	void mistakeStopsStartUpWithKeyOriginAndFix(String yaml, String problem, String fix) {
 		with("agent-resilience:\n  " + yaml, Map.of()).run((context) -> {
 			assertThat(context).hasFailed();

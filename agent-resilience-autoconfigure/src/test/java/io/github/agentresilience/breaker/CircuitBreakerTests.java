@@ -269,4 +269,17 @@ class CircuitBreakerTests {
 		assertThat(breaker.state()).isEqualTo(CircuitState.CLOSED);
 	}
 
+	@Test
+	void probeDoesNotLetItsAsynchronousCallsThrough() {
+		CircuitBreaker breaker = halfOpenBreaker((it) -> it);
+		assertThat(breaker.call(() -> breaker.callAsync(CompletableFuture<String>::new))).isCompletedExceptionally();
+	}
+
+	@Test
+	void refusedTuningLeavesTheNameUsable() {
+		CircuitBreakerRegistry fixed = new CircuitBreakerRegistry(CircuitBreakerConfig.builder().build(), this.time);
+		assertThatIllegalArgumentException().isThrownBy(() -> fixed.tune("llm", (it) -> it.failureThreshold(1)));
+		assertThat(fixed.get("llm").config().failureThreshold()).isEqualTo(5);
+	}
+
 }

@@ -79,6 +79,13 @@ class CheckpointTests extends FleetFixture {
 	}
 
 	@Test
+	void listenerThatFailsOnARestoredStateDoesNotStopStartUp() {
+		node().breaker().forceOpen("faulty listener");
+		awaitStored("FORCED");
+		assertThat(node().state()).isEqualTo(CircuitState.OPEN);
+	}
+
+	@Test
 	void formatOneOpens() throws IOException {
 		new ClassPathResource("format-1.txt", getClass()).getContentAsString(StandardCharsets.UTF_8)
 			.lines()

@@ -111,7 +111,12 @@ final class Node implements AutoCloseable {
 
 		@Bean
 		ApplicationListener<PayloadApplicationEvent<CircuitTransition>> listener(CircuitBreakerRegistry registry) {
-			return (event) -> this.transitions.add(event.getPayload());
+			return (event) -> {
+				this.transitions.add(event.getPayload());
+				if ("faulty listener".equals(event.getPayload().forcedReason())) {
+					throw new IllegalStateException();
+				}
+			};
 		}
 
 	}

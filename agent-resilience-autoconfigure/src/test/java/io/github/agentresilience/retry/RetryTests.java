@@ -3,7 +3,9 @@ package io.github.agentresilience.retry;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
@@ -25,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 class RetryTests {
 
@@ -164,6 +167,22 @@ class RetryTests {
 		recovered.complete("ok");
 		this.time.advance(Duration.ofSeconds(1));
 		assertThat(results).allSatisfy((result) -> assertThat(result).isCompletedWithValue("ok"));
+	}
+
+	@Test
+	void blockingAsyncAttemptsShareABoundedNumberOfThreads() {
+		Set<Thread> threads = ConcurrentHashMap.newKeySet();
+		CompletableFuture<Void> release = new CompletableFuture<>();
+		CompletableFuture<?>[] waits = Stream
+			.generate(() -> TimeSource.system().after(Duration.ofSeconds(1)).thenRun(() -> {
+				threads.add(Thread.currentThread());
+				release.join();
+			}))
+			.limit(300)
+			.toArray(CompletableFuture[]::new);
+		await().atMost(Duration.ofSeconds(30)).during(Duration.ofMillis(200)).until(() -> threads.size() == 256);
+		release.complete(null);
+		assertThat(CompletableFuture.allOf(waits)).succeedsWithin(Duration.ofSeconds(30));
 	}
 
 }

@@ -30,12 +30,16 @@ public class LlmClient {
 	@CircuitProtected("llm")
 	@RetryProtected(value = "llm", fallback = "apology")
 	public String ask(String prompt) {
-		return complete(prompt);
+		return post(prompt);
 	}
 
 	/** For a job: with no fallback, its queue waits until the real answer can be had. */
 	@CircuitProtected("llm")
 	public String complete(String prompt) {
+		return post(prompt);
+	}
+
+	private String post(String prompt) {
 		return Objects
 			.requireNonNull(this.http.post().uri("/v1/completions").body(prompt).retrieve().body(String.class));
 	}

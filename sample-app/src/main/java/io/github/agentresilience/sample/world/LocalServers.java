@@ -18,8 +18,8 @@ import org.springframework.util.FileSystemUtils;
 
 /**
  * Starts the servers before the application's beans, tells the application their
- * addresses, and stops them after its beans. A Redis that is configured is used in place
- * of a local one.
+ * addresses, and stops them on exit. A Redis that is configured is used in place of a
+ * local one.
  */
 public final class LocalServers implements ApplicationContextInitializer<GenericApplicationContext> {
 
