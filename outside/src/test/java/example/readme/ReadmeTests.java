@@ -1,7 +1,10 @@
 package example.readme;
 
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 
+import com.sun.net.httpserver.HttpServer;
 import io.github.agentresilience.breaker.CircuitBreakerRegistry;
 import io.github.agentresilience.mqtt.ResilientMqttPublisher;
 import io.github.agentresilience.queue.JobQueues;
@@ -30,15 +33,25 @@ class ReadmeTests {
 	@Test
 	void jobWaitsForTheBreakerAndThenPublishes(@Autowired Assistant assistant, @Autowired Essays essays,
 			@Autowired CircuitBreakerRegistry breakers, @Autowired JobQueues queues,
-			@Autowired ResilientMqttPublisher publisher) {
+			@Autowired ResilientMqttPublisher publisher) throws IOException {
 		assertThat(assistant.ask("hello")).isEqualTo("Please try again later.");
 		essays.order("outages");
 		assertThat(actuator("health")).contains("circuitBreakers", "OPEN", "jobQueues", "mqttPublisher")
 			.doesNotContain("DOWN");
 		assertThat(queues.get("essays").stats().ready()).isOne();
 
+		HttpServer llm = HttpServer
+			.create(new InetSocketAddress("127.0.0.1", Integer.parseInt(System.getenv("LLM_PORT"))), 0);
+		llm.createContext("/complete", (exchange) -> {
+			byte[] prompt = exchange.getRequestBody().readAllBytes();
+			exchange.sendResponseHeaders(200, prompt.length);
+			exchange.getResponseBody().write(prompt);
+			exchange.close();
+		});
+		llm.start();
 		breakers.resetAll();
 		await().atMost(Duration.ofSeconds(30)).until(() -> publisher.status().sent() == 1);
+		llm.stop(0);
 		assertThat(actuator("metrics")).contains("agent.resilience.");
 		assertThat(actuator("resilience")).contains("llm", "essays");
 		assertThat(actuator("resilience/dashboard")).contains("<html");

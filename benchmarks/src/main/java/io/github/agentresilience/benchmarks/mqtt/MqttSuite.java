@@ -7,13 +7,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import io.github.agentresilience.benchmarks.Report;
+import io.github.agentresilience.benchmarks.Rows;
 import io.github.agentresilience.local.ChildProcess;
 import io.github.agentresilience.local.Mosquitto;
 import org.slf4j.LoggerFactory;
@@ -50,10 +49,7 @@ public final class MqttSuite {
 		((Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(Level.ERROR);
 		Path directory = Files.createTempDirectory("mqtt-benchmark");
 		try (Mosquitto broker = broker(directory).start()) {
-			new MqttSuite(broker, directory).run(Stream.of(arguments)
-				.filter((argument) -> argument.startsWith("--only="))
-				.flatMap((argument) -> Stream.of(argument.substring("--only=".length()).split(",")))
-				.toList());
+			new MqttSuite(broker, directory).run(new Rows(arguments));
 		}
 		finally {
 			FileSystemUtils.deleteRecursively(directory);
@@ -65,7 +61,7 @@ public final class MqttSuite {
 		return new Mosquitto(directory.resolve("broker")).configure("persistence false", "max_inflight_messages 32000");
 	}
 
-	private void run(List<String> only) throws Exception {
+	private void run(Rows picked) throws Exception {
 		Map<String, Row> rows = new LinkedHashMap<>();
 		rows.put("offline", () -> outage("", trial(SMALL, 1), 24_000, 2400, 4, 7));
 		rows.put("threads", this::threads);
@@ -73,12 +69,12 @@ public final class MqttSuite {
 		rows.put("large", () -> outage(", 64 KB", trial(LARGE, 1), 1000, 1000, 2, 2));
 		rows.put("window", this::defaultWindow);
 		rows.put("million", this::million);
-		if (!rows.keySet().containsAll(only)) {
-			throw new IllegalArgumentException("The rows are " + rows.keySet());
+		for (Map.Entry<String, Row> row : rows.entrySet()) {
+			if (picked.wants(row.getKey())) {
+				row.getValue().measure();
+			}
 		}
-		for (String name : only.isEmpty() ? rows.keySet() : only) {
-			Objects.requireNonNull(rows.get(name)).measure();
-		}
+		picked.checkAllFound();
 	}
 
 	private void outage(String suffix, Trial trial, int ourCount, int peerCount, double acceptTarget,
