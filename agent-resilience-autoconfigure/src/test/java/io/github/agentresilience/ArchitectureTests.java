@@ -36,11 +36,11 @@ class ArchitectureTests {
 			row("aop", "failure breaker retry", CONTEXT
 					+ "org.springframework.cache.. org.springframework.format.. org.aopalliance.. reactor.. org.reactivestreams"),
 			row("redis", "", REDIS + "io.lettuce.. io.netty.."), row("fleet", "breaker retry redis", REDIS),
-			row("queue", "failure breaker retry", CONTEXT), row("queue.redis", "queue redis breaker retry", REDIS),
-			row("mqtt", "breaker retry", CONTEXT + "org.sqlite.."),
+			row("queue", "failure breaker retry", CONTEXT), row("queue.redis", "queue redis retry", REDIS),
+			row("mqtt", "retry", CONTEXT + "org.sqlite.."),
 			row("mqtt.integration", "mqtt", CONTEXT
 					+ "org.springframework.integration.. org.springframework.messaging.. org.springframework.boot.ssl org.eclipse.paho.."),
-			row("actuate", "failure breaker retry queue mqtt",
+			row("actuate", "failure breaker retry aop queue mqtt",
 					CONTEXT + "org.springframework.boot.. org.springframework.http.. io.micrometer.."),
 			row("autoconfigure", "", ".."));
 

@@ -10,10 +10,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
+import io.github.agentresilience.aop.DurationText;
 import io.github.agentresilience.naming.UserText;
 import org.jspecify.annotations.Nullable;
-
-import org.springframework.boot.convert.DurationStyle;
 
 /**
  * The parameters of one request. They arrive as text and are read here, because
@@ -81,8 +80,8 @@ final class Parameters {
 	}
 
 	Optional<Duration> duration(String name) {
-		return read(name, "a duration with a unit, such as 90s or 10m", DurationStyle::detectAndParse,
-				(duration) -> duration.compareTo(Duration.ZERO) > 0 && required(name).strip().matches(".*\\D"));
+		return read(name, "a duration with a unit, such as 90s or 10m", DurationText::parse,
+				(duration) -> duration.compareTo(Duration.ZERO) > 0);
 	}
 
 	private <T> Optional<T> read(String name, String expected, Function<String, T> parser, Predicate<T> valid) {

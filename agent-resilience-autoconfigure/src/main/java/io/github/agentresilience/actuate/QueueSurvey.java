@@ -1,5 +1,6 @@
 package io.github.agentresilience.actuate;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -18,15 +19,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the depth of queues for callers who must neither wait long nor load Redis.
  * <p>
- * One round at a time runs in the background, and serves every caller until it is a
- * second old. Patience is counted from the round's start, so a scrape of many gauges
- * waits once. A round ends at the first sign of an outage.
+ * One round at a time runs in the background, and serves every caller while it is fresh,
+ * by default for a second. Patience is counted from the round's start, so a scrape of
+ * many gauges waits once. A round ends at the first sign of an outage.
  */
 final class QueueSurvey {
 
-	private static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
+	private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(800);
 
-	private static final long FRESH = TimeUnit.SECONDS.toNanos(1);
+	private final long freshNanos;
 
 	private final Supplier<List<JobQueue>> queues;
 
@@ -37,7 +38,12 @@ final class QueueSurvey {
 	 * @param queues lists the queues, for which it may ask Redis
 	 */
 	QueueSurvey(Supplier<List<JobQueue>> queues) {
+		this(queues, Duration.ofSeconds(1));
+	}
+
+	QueueSurvey(Supplier<List<JobQueue>> queues, Duration fresh) {
 		this.queues = queues;
+		this.freshNanos = fresh.toNanos();
 	}
 
 	Result read() {
@@ -59,7 +65,7 @@ final class QueueSurvey {
 
 	private synchronized Round current() {
 		Round last = this.round;
-		if (last != null && !last.expired && !(last.ended.isDone() && since(last.ended.join()) >= FRESH)) {
+		if (last != null && !last.expired && !(last.ended.isDone() && since(last.ended.join()) >= this.freshNanos)) {
 			return last;
 		}
 		Round next = new Round((last != null) ? last.readings : Map.of());

@@ -1,6 +1,6 @@
 /**
- * The names that users give to breakers, retries and queues: which are valid, which
- * settings each one has, and how they and other text from users appear in a log.
+ * What users choose: the names of breakers, retries and queues, the settings that each
+ * name has and their ranges, and how such text appears in a log.
  */
 @NullMarked
 package io.github.agentresilience.naming;

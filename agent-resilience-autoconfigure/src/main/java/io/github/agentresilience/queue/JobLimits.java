@@ -3,8 +3,6 @@ package io.github.agentresilience.queue;
 import java.time.Duration;
 import java.time.Instant;
 
-import io.github.agentresilience.breaker.Ranges;
-import io.github.agentresilience.naming.Names;
 import io.github.agentresilience.naming.UserText;
 
 /**
@@ -60,12 +58,6 @@ public final class JobLimits {
 	static boolean isId(String id) {
 		return !id.isEmpty() && id.length() <= MAX_ID_LENGTH && id.chars().noneMatch(Character::isISOControl)
 				&& survivesUtf8(id);
-	}
-
-	static String checkName(String kind, String name) {
-		Ranges.require(survivesUtf8(Names.check(kind, name)),
-				"A " + kind + " name must not hold half of a surrogate pair");
-		return name;
 	}
 
 	/** UTF-8 has no form for a lone surrogate, so two such texts could become one. */

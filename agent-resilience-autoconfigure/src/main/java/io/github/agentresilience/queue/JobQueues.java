@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 import io.github.agentresilience.breaker.CircuitBreakerRegistry;
 import io.github.agentresilience.failure.FailureClassification;
 import io.github.agentresilience.naming.NamedSettings;
+import io.github.agentresilience.naming.Names;
 import io.github.agentresilience.naming.UserText;
 import io.micrometer.observation.ObservationRegistry;
 import tools.jackson.databind.ObjectMapper;
@@ -131,7 +132,7 @@ public final class JobQueues implements SmartLifecycle {
 	}
 
 	private JobQueue handle(String name) {
-		return this.handles.computeIfAbsent(JobLimits.checkName("queue", name), (absent) -> {
+		return this.handles.computeIfAbsent(Names.check("queue", name), (absent) -> {
 			if (this.handles.size() >= JobLimits.MAX_QUEUES) {
 				throw new IllegalStateException(
 						"An application may have at most %d queues. Is the name '%s' made from an id? Put that in the job"

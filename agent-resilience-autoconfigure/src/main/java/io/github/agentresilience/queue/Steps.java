@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 
 import io.github.agentresilience.breaker.CheckedCall;
+import io.github.agentresilience.naming.Names;
 import io.github.agentresilience.naming.UserText;
 import io.github.agentresilience.queue.QueueStore.Step;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ final class Steps {
 
 	<T extends @Nullable Object, E extends Throwable> T run(Run run, String name, Type type, CheckedCall<T, E> work)
 			throws E {
-		Step stored = access(run, JobLimits.checkName("step", name), null);
+		Step stored = access(run, Names.check("step", name), null);
 		if (stored.result().length > 0) {
 			return this.json.read(stored.result(), type);
 		}

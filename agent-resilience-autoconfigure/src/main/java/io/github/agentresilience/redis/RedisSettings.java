@@ -2,6 +2,8 @@ package io.github.agentresilience.redis;
 
 import java.time.Duration;
 
+import io.github.agentresilience.naming.Ranges;
+
 /**
  * How Redis is used, whoever provides the connection.
  *
@@ -14,6 +16,7 @@ public record RedisSettings(String keyPrefix, Duration timeout) {
 	public static final RedisSettings DEFAULTS = new RedisSettings("agent-resilience:", Duration.ofSeconds(3));
 
 	public RedisSettings {
+		Ranges.between("The length of key-prefix", keyPrefix.length(), 0, 200);
 		if (keyPrefix.contains("{}")) {
 			throw new IllegalArgumentException("Remove the {} from the key prefix: it switches off Redis's hash tags");
 		}

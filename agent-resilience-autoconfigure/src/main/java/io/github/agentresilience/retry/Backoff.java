@@ -3,7 +3,7 @@ package io.github.agentresilience.retry;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 
-import io.github.agentresilience.breaker.Ranges;
+import io.github.agentresilience.naming.Ranges;
 
 /**
  * Waits that grow with each failure.

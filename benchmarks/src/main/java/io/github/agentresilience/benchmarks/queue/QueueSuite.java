@@ -5,6 +5,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 import io.github.agentresilience.benchmarks.Report;
+import io.github.agentresilience.benchmarks.Rows;
 import io.github.agentresilience.local.RedisServer;
 
 import org.springframework.boot.DefaultApplicationArguments;
@@ -31,31 +32,29 @@ public final class QueueSuite {
 
 	private final Contender peer;
 
-	private final List<String> only;
+	private final Rows rows;
 
 	private final Report report;
 
-	private QueueSuite(RedisServer redis, Ours ours, Contender peer, List<String> only) {
+	private QueueSuite(RedisServer redis, Ours ours, Contender peer, Rows rows) {
 		this.redis = redis;
 		this.ours = ours;
 		this.peer = peer;
-		this.only = only;
+		this.rows = rows;
 		this.report = new Report("Job queue (Redis %s, append-only file %s, BullMQ %s)".formatted(
 				redis.info("redis_version"), redis.info("aof_enabled").equals("1") ? "on" : "off", BullMq.VERSION));
 	}
 
 	public static void main(String[] arguments) throws Exception {
 		DefaultApplicationArguments options = new DefaultApplicationArguments(arguments);
-		List<String> only = Stream.ofNullable(options.getOptionValues("only"))
-			.flatMap(List::stream)
-			.flatMap((keys) -> Stream.of(keys.split(",")))
-			.toList();
+		Rows rows = new Rows(arguments);
 		try (RedisServer redis = RedisServer.start("--appendonly", options.containsOption("aof") ? "yes" : "no",
 				"--auto-aof-rewrite-percentage", "0");
 				Contender peer = new BullMq(redis.port());
 				Ours ours = new Ours(redis.url())) {
 			ours.prepare(1, 16, 64);
-			new QueueSuite(redis, ours, peer, only).run();
+			new QueueSuite(redis, ours, peer, rows).run();
+			rows.checkAllFound();
 		}
 	}
 
@@ -80,10 +79,10 @@ public final class QueueSuite {
 		rate("large", "20 KB payloads: enqueue, 64 callers", 2, (side) -> 2000 / side.enqueue(2000, LARGE, 64));
 		rate("large", "20 KB payloads: drain, concurrency 64", 2, drain(2000, LARGE, 64));
 		Growth growth = new Growth(this.redis, this.ours, this.report);
-		if (wanted("backlog")) {
+		if (this.rows.wants("backlog")) {
 			growth.backlog();
 		}
-		if (wanted("dead")) {
+		if (this.rows.wants("dead")) {
 			growth.deadLetters();
 		}
 	}
@@ -104,21 +103,17 @@ public final class QueueSuite {
 	}
 
 	private void rate(String key, String path, double target, ToDoubleFunction<Contender> measure) {
-		if (wanted(key)) {
+		if (this.rows.wants(key)) {
 			double[] medians = compare(measure);
 			this.report.rate(path, "jobs/s", medians[0], PEER, medians[1], target);
 		}
 	}
 
 	private void cost(String key, String path, String unit, double target, ToDoubleFunction<Contender> measure) {
-		if (wanted(key)) {
+		if (this.rows.wants(key)) {
 			double[] medians = compare(measure);
 			this.report.cost(path, unit, medians[0], PEER, medians[1], target);
 		}
-	}
-
-	private boolean wanted(String key) {
-		return this.only.isEmpty() || this.only.contains(key);
 	}
 
 	/** The two take turns, so that a slow moment of the machine meets both. */

@@ -1,4 +1,4 @@
-package io.github.agentresilience.breaker;
+package io.github.agentresilience.naming;
 
 import java.time.Duration;
 
@@ -13,7 +13,7 @@ public final class Ranges {
 	 * The longest duration that a setting may have. It keeps sums of nanoseconds in
 	 * range.
 	 */
-	public static final Duration MAX_DURATION = Duration.ofDays(365);
+	private static final Duration MAX_DURATION = Duration.ofDays(365);
 
 	private Ranges() {
 	}
