@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 import io.github.agentresilience.breaker.CircuitBreaker;
 import io.github.agentresilience.breaker.CircuitState;
+import io.github.agentresilience.breaker.CircuitStatus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,8 @@ final class BreakerGate {
 
 	/** Probes that have been claimed, and may not have taken their permit yet. */
 	private final Set<Probe> starting = ConcurrentHashMap.newKeySet();
+
+	private @Nullable Streak streak;
 
 	BreakerGate(@Nullable CircuitBreaker breaker) {
 		this.breaker = breaker;
@@ -43,6 +46,27 @@ final class BreakerGate {
 
 	private int admits() {
 		return (this.breaker != null) ? this.breaker.admits() : Integer.MAX_VALUE;
+	}
+
+	/**
+	 * Notes a job's failure, and returns whether it looks like the start of an outage
+	 * that the breaker has not judged yet: since its last success, another job has failed
+	 * too.
+	 */
+	synchronized boolean failsAmongOthers(String id, Throwable failure) {
+		if (this.breaker == null || !this.breaker.verdictOn(failure).counts()) {
+			return false;
+		}
+		CircuitStatus now = this.breaker.status();
+		Streak before = this.streak;
+		if (before == null || before.atStart().successes() != now.successes()) {
+			this.streak = new Streak(now, id, false);
+			return false;
+		}
+		boolean several = before.several()
+				|| (!before.firstId().equals(id) && now.failures() > before.atStart().failures());
+		this.streak = new Streak(before.atStart(), before.firstId(), several);
+		return several;
 	}
 
 	Probe startProbe() {
@@ -75,6 +99,9 @@ final class BreakerGate {
 			BreakerGate.this.starting.remove(this);
 		}
 
+	}
+
+	private record Streak(CircuitStatus atStart, String firstId, boolean several) {
 	}
 
 }

@@ -47,6 +47,7 @@ final class FailurePolicy {
 		Verdict verdict = this.classification.of(failure);
 		Duration retryAfter = retryAfter(run, chain, verdict);
 		boolean permanent = chain.stream().anyMatch(PermanentJobFailure.class::isInstance);
+		boolean outageBegins = this.gate.failsAmongOthers(claim.job().id(), failure);
 		Settlement deferral = permanent ? null
 				: deferral(claim, probe != null && probe.metOutage(failure), verdict, retryAfter);
 		if (deferral != null) {
@@ -56,10 +57,14 @@ final class FailurePolicy {
 		Counts counts = new Counts(before.attempts() + 1, before.recoveries(), before.deferrals(), before.probes());
 		int maxAttempts = (claim.job().maxAttempts() > 0) ? claim.job().maxAttempts() : this.config.maxAttempts();
 		String type = chain.get(0).getClass().getName();
-		if (permanent || counts.attempts() >= maxAttempts) {
-			return new Ending(new Settlement.Bury(claim, counts, type, describe(chain)), JobOutcome.DEAD, failure);
-		}
 		Duration delay = Collections.max(List.of(retryAfter, this.config.backoff().delay(counts.attempts())));
+		if (permanent || counts.attempts() >= maxAttempts) {
+			// Quick retries can all be spent before the breaker has seen enough to open.
+			Settlement reprieve = (!permanent && maxAttempts > 1 && outageBegins) ? countedDeferral(claim, delay)
+					: null;
+			return (reprieve != null) ? new Ending(reprieve, JobOutcome.DEFERRED, failure)
+					: new Ending(new Settlement.Bury(claim, counts, type, describe(chain)), JobOutcome.DEAD, failure);
+		}
 		return new Ending(new Settlement.Retry(claim, counts, delay, type, describe(chain)), JobOutcome.RETRIED,
 				failure);
 	}
@@ -86,12 +91,14 @@ final class FailurePolicy {
 					new Counts(counts.attempts(), counts.recoveries(), counts.deferrals(), counts.probes() + 1),
 					retryAfter);
 		}
-		if (!retryAfter.isZero() && counts.deferrals() < this.config.maxDeferrals()) {
-			return new Settlement.Defer(claim,
-					new Counts(counts.attempts(), counts.recoveries(), counts.deferrals() + 1, counts.probes()),
-					retryAfter);
-		}
-		return null;
+		return retryAfter.isZero() ? null : countedDeferral(claim, retryAfter);
+	}
+
+	private @Nullable Settlement countedDeferral(Claim claim, Duration delay) {
+		Counts counts = claim.counts();
+		return (counts.deferrals() < this.config.maxDeferrals()) ? new Settlement.Defer(claim,
+				new Counts(counts.attempts(), counts.recoveries(), counts.deferrals() + 1, counts.probes()), delay)
+				: null;
 	}
 
 	/**

@@ -53,6 +53,24 @@ class DependencyOutageTests extends QueueFixture {
 	}
 
 	@Test
+	void jobsThatFailTogetherOutliveTheirAttemptsUntilTheBreakerHasJudged() {
+		this.down.set(true);
+		TestNode node = worker(20, "max-attempts=2", "multiplier=1");
+		node.queue().enqueueAll(jobs(3));
+		await().until(() -> node.breaker("llm").status().trips() > 0);
+		this.down.set(false);
+		awaitDepths(node.queue(), 0, 0, 0, 0);
+		await().until(() -> node.count(JobOutcome.COMPLETED) == 3);
+	}
+
+	@Test
+	void thatReprieveEndsAtMaxDeferrals() {
+		TestNode node = worker(1000, "max-attempts=2", "max-deferrals=3", "multiplier=1");
+		node.queue().enqueueAll(List.of(job("bad-1"), job("bad-2")));
+		awaitDepths(node.queue(), 0, 0, 0, 2);
+	}
+
+	@Test
 	void badJobsAtTheFrontCannotKeepTheBreakerOpen() {
 		TestNode node = worker(1, "concurrency=1");
 		node.breaker("llm").forceOpen("outage", Duration.ofMillis(300));
