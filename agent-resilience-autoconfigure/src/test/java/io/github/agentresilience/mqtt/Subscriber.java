@@ -37,7 +37,8 @@ public final class Subscriber implements AutoCloseable, MqttCallback {
 		close();
 		MqttConnectionOptions options = new MqttConnectionOptions();
 		options.setCleanStart(false);
-		// Once a subscriber's window is full, Mosquitto can let new messages pass queued ones.
+		// Once a subscriber's window is full, Mosquitto can let new messages pass queued
+		// ones.
 		options.setReceiveMaximum(30_000);
 		options.setSessionExpiryInterval(600L);
 		try {
