@@ -53,6 +53,9 @@ final class ProtectedTypes {
 	 * health show before a call.
 	 */
 	void start() {
+		if (this.started) {
+			return;
+		}
 		for (String name : this.beans.getBeanDefinitionNames()) {
 			boolean later = !this.beans.containsSingleton(name) && !this.beans.getBeanDefinition(name).isAbstract();
 			Class<?> type = later ? this.beans.getType(name, false) : null;

@@ -27,13 +27,21 @@ public final class Names {
 			throw new IllegalArgumentException("A %s name may have at most %d characters, but '%s...' has %d"
 				.formatted(kind, MAX_LENGTH, UserText.forLog(name.substring(0, 40)), name.length()));
 		}
-		if (name.codePoints()
-			.anyMatch((c) -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE)) {
+		if (!isPlainText(name)) {
 			throw new IllegalArgumentException(
 					"The %s name '%s' must not contain a control character or half of a surrogate pair".formatted(kind,
 							UserText.forLog(name)));
 		}
 		return name;
+	}
+
+	/**
+	 * Returns whether the text has no control character and no lone surrogate. UTF-8 has
+	 * no form for the latter, so two such texts could become one key.
+	 */
+	public static boolean isPlainText(String text) {
+		return text.codePoints()
+			.noneMatch((c) -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE);
 	}
 
 }

@@ -3,6 +3,7 @@ package io.github.agentresilience.queue;
 import java.time.Duration;
 import java.time.Instant;
 
+import io.github.agentresilience.naming.Names;
 import io.github.agentresilience.naming.UserText;
 
 /**
@@ -56,13 +57,7 @@ public final class JobLimits {
 	}
 
 	static boolean isId(String id) {
-		return !id.isEmpty() && id.length() <= MAX_ID_LENGTH && id.chars().noneMatch(Character::isISOControl)
-				&& survivesUtf8(id);
-	}
-
-	/** UTF-8 has no form for a lone surrogate, so two such texts could become one. */
-	private static boolean survivesUtf8(String text) {
-		return text.codePoints().noneMatch((point) -> Character.getType(point) == Character.SURROGATE);
+		return !id.isEmpty() && id.length() <= MAX_ID_LENGTH && Names.isPlainText(id);
 	}
 
 }
